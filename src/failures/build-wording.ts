@@ -58,5 +58,5 @@ export function unnamedBuildFailures({ text }: Report, language: "opencl" | "cud
   if (hits.length === 0 || text.has(LINUX_KERNEL)) return [];
   const isOpenCl = text.has(OPENCL_OR_SYCL);
   const isMeant = language === "opencl" ? isOpenCl : !isOpenCl && text.has(CUDA_OR_HIP);
-  return isMeant ? hits.map((hit) => ({ ...hit, confidence: "likely" })) : [];
+  return isMeant ? hits.map((hit) => ({ confidence: "likely", ...hit })) : [];
 }

@@ -41,6 +41,16 @@ export function readKernelLog(text: Text): KernelLog {
   return { messages: distinct, refusal: text.first(REFUSAL)?.line };
 }
 
+export function isKernelLine({ messages }: KernelLog, line: Line): boolean {
+  let low = 0;
+  for (let high = messages.length; low < high; ) {
+    const middle = (low + high) >> 1;
+    if ((messages[middle] as KernelMessage).line.index < line.index) low = middle + 1;
+    else high = middle;
+  }
+  return low < messages.length && messages[low]?.line === line;
+}
+
 function messageOf(line: Line, message: string, seconds: string | undefined): KernelMessage {
   const uptime = seconds === undefined ? undefined : Number(seconds);
   const withDevice = DEVICE_SOURCE.exec(message);

@@ -1,3 +1,4 @@
+import { gather } from "../thread/lists.js";
 import type { Text } from "../thread/text.js";
 import { readBacktraces } from "./backtraces/index.js";
 import { readDkms } from "./dkms.js";
@@ -46,19 +47,13 @@ export interface Logs {
 const TEST_READERS = [readCtest, readLit, readGtest, readPytest];
 const LISTING_READERS = [readRocminfo, readClinfo, readNvidiaSmi, readRocmSmi, readAmdSmi, readXpuSmi, readSyclLs];
 
-function readWithAll<Found>(readers: readonly ((text: Text) => Found[])[], text: Text): Found[] {
-  const all: Found[] = [];
-  for (const read of readers) for (const found of read(text)) all.push(found);
-  return all;
-}
-
 export function readLogs(text: Text): Logs {
   return {
     kernel: readKernelLog(text),
     backtraces: readBacktraces(text),
     tracebacks: readTracebacks(text),
-    testRuns: readWithAll(TEST_READERS, text),
-    listings: inLineOrder(readWithAll(LISTING_READERS, text)),
+    testRuns: gather(TEST_READERS, (read) => read(text)),
+    listings: inLineOrder(gather(LISTING_READERS, (read) => read(text))),
     environments: readEnvironments(text),
     packages: readPackages(text),
     dkms: readDkms(text),

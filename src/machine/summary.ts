@@ -29,17 +29,14 @@ export function readMachine(text: Text, logs: Logs): Machine {
   const overrides = readOverrides(text);
   const isOwn = (card: Sighting): boolean => card.vendor === vendor;
   const fallback = sightings.stated.some(isOwn) ? [] : lessSureGpus(text, sightings, vendor);
-  const cards = mergeSightings(sightings.stated.concat(fallback), pretendedTarget(overrides));
+  const cards = mergeSightings([...sightings.stated, ...fallback], pretendedTarget(overrides));
   const os = readOs(text);
   const kernel = readKernel(text, logs);
   const isolation = readIsolation(text);
   const machine: Draft<Machine> = {
     vendor,
     platform: readPlatform(text, os, isolation, kernel.length + logs.kernel.messages.length > 0),
-    gpus: cards
-      .filter(isOwn)
-      .concat(cards.filter((card) => !isOwn(card)))
-      .map(gpuOf),
+    gpus: [...cards.filter(isOwn), ...cards.filter((card) => !isOwn(card))].map(gpuOf),
     hasSeveralGpus: hasSeveralGpus(text, logs, cards, sightings.stated),
     cpu: readCpu(text),
     board: readBoard(text),

@@ -6,7 +6,6 @@ const TERMINAL_CODES =
 const ODD_SPACES = /[\u00a0\u2002-\u200a\u202f\u3000]/g;
 const WIDE_ODDITY = /[\u2002-\u200b\u202f\u3000\ufeff]/;
 const ODDITIES = ["\0", "\x1b", "\u00a0"];
-const BARE_COLOUR_CODE = /\[[\d;]{0,20}m/;
 
 /** What CI systems, launchers and container tools put before each line of a program's output. */
 const LINE_PREFIX = new RegExp(
@@ -32,8 +31,22 @@ export function cleanText(text: string): string {
   const unified = text.includes("\r") ? text.replace(/\r{1,3}\n|\r/g, "\n") : text;
   // Searching for a few strings is many times faster than for a class of characters.
   const isOdd = ODDITIES.some((oddity) => unified.includes(oddity)) || WIDE_ODDITY.test(unified);
-  if (!isOdd && !BARE_COLOUR_CODE.test(unified)) return unified;
+  if (!isOdd && !hasBareColourCode(unified)) return unified;
   return unified.replace(TERMINAL_CODES, "").replace(ODD_SPACES, " ");
+}
+
+function hasBareColourCode(text: string): boolean {
+  for (let open = text.indexOf("["); open >= 0; open = text.indexOf("[", open + 1)) {
+    let end = open + 1;
+    while (end < text.length && isParameter(text.charCodeAt(end))) end++;
+    if (end < text.length && text[end] === "m") return true;
+  }
+  return false;
+}
+
+/** A digit, a colon or a semicolon. */
+function isParameter(code: number): boolean {
+  return code >= 0x30 && code <= 0x3b;
 }
 
 /** `gh run view --log` puts the job and the step before the timestamp. */
@@ -46,7 +59,9 @@ export function namesJobs(text: string): boolean {
 /** Spares most lines the regex. */
 function mayHavePrefix(text: string): boolean {
   const first = text[0] ?? "";
-  return first >= "a" ? text.includes("|") : first <= "9" || first === "[" || first === "E" || first === "C";
+  if (first >= "a") return text.includes("|");
+  if (first >= "A") return first === "[" ? text[1] !== " " : text[1] === "R";
+  return first >= "0" || first === "(" || text[1] === "#";
 }
 
 export function prefixLength(text: string, mayNameJob: boolean): number {

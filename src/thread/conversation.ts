@@ -26,7 +26,9 @@ export interface Conversation {
   /** The affected machine: the reporter's words and logs, and fellow maintainers' logs on a maintainer's issue. */
   readonly text: Text;
   /** What other people wrote. It may raise a suspicion, and never sets a class or provides data. */
-  readonly others: Text;
+  others(): Text;
+  /** A search of their posts as typed, which spares reading them into lines for words that are not there. */
+  othersMaySay(words: RegExp): boolean;
   /** By turn. */
   readonly roles: readonly Role[];
   readonly unreadLinks: readonly UnreadLink[];

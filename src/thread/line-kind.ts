@@ -8,14 +8,18 @@ const LOG_START = new RegExp(
     /[$❯➜╭╰│|] |[+=*-]{5}|\+-|\|[-=]|ii |(?:\([\w.-]+\) )?\[?[\w.-]+@[\w.-]+[: ]|(?:PS )?[A-Z]:\\|\.{0,2}\/[\w.-]+[/:]|\.\/|sudo /,
     /[\w.]{0,60}(?:Error|Exception|Warning)(?::|$)|[a-z]\w{0,30}_\w{1,40}:|[\w./-]{1,80}\.\w{1,4}[:(]\d/,
     /(?:[0-9a-f]{4}:)?[0-9a-f]{2}:[0-9a-f]{2}\.\d |[0-9a-f]{2,3}: [0-9a-f]{2} |(?:amdgpu|kfd|i915|xe|pci|pcieport) (?:kfd:|[0-9a-f]{4}:)/,
-    /(?:\d+\/\d+ )?Test +#\d|\d+ - \S+ \(|[\w ()/#-]{1,45}:?(?: {3}|\t)\s*\S/,
+    /(?:\d+\/\d+ )?Test +#\d|\d+ - \S+ \(/,
   ]
     .map(({ source }) => source)
     .join("|")})`,
 );
 
+const COLUMNS = /^[\w ()/#-]{1,45}:?(?: {3}|\t)\s*\S/;
+
 const SOURCE_START =
   /^(?:#\s?(?:include|define|pragma)\b|import [\w.]+(?:$|,| as )|from [\w.]+ import |def \w+\(|class \w+[(:]|@(?:triton|torch|cuda|numba)\.|__(?:global|kernel|device)|(?:int|void) \w+\(|template ?<|using namespace )/;
+
+const SOURCE_INITIALS = new Set([..."#idfc@_vtu"].map((initial) => initial.charCodeAt(0)));
 
 const SOURCE_LANGUAGE =
   /^(?:py(?:thon3?)?|c|cc|cpp|c\+\+|cxx|cuda?|hip|opencl|cl|rust|rs|go|julia|jl|fortran|f90|java|js|ts|csharp|llvm|mlir|glsl|diff|ya?ml|toml|dockerfile|cmake)$/i;
@@ -31,11 +35,11 @@ const PLAIN_HEADING =
 const MARKED_HEADING = /^(?:#{2,6} +(.+)|# +([^a-z/#|][^/:=]*)|(?:\*\*|__)([^*]{2,100}?):?(?:\*\*|__):?)$/;
 
 export function looksLikeLog(text: string): boolean {
-  return LOG_START.test(text);
+  return ((text.includes("   ") || text.includes("\t")) && COLUMNS.test(text)) || LOG_START.test(text);
 }
 
 export function startsSource(text: string): boolean {
-  return "#idfc@_vtu".includes(text[0] ?? " ") && SOURCE_START.test(text);
+  return text !== "" && SOURCE_INITIALS.has(text.charCodeAt(0)) && SOURCE_START.test(text);
 }
 
 export function isSourceLanguage(info: string): boolean {

@@ -20,11 +20,14 @@ const KINDS: readonly (readonly [Link["kind"], RegExp])[] = [
 
 /** The distinct links of a post, in order. */
 export function findLinks(body: string): Link[] {
+  if (!body.includes("://")) return [];
   const links = new Map<string, Link>();
   let line = 1;
   let nextBreak = body.indexOf("\n");
   let seen = 0;
-  for (const { 0: address, index } of body.matchAll(ADDRESS)) {
+  ADDRESS.lastIndex = 0;
+  for (let found = ADDRESS.exec(body); found; found = ADDRESS.exec(body)) {
+    const { 0: address, index } = found;
     for (; nextBreak >= 0 && nextBreak < index; line++) nextBreak = body.indexOf("\n", nextBreak + 1);
     const url = address.replace(/[.,;:!?*_]{1,9}$/, "");
     const location = url.slice(url.indexOf("//") + 2);

@@ -1,101 +1,77 @@
-import { LiteralTable } from "./literal-table.js";
+import { flattened, type LiteralList, literalTable } from "./literal-table.js";
 
 export { EDGE, LONGEST_LITERAL, START } from "./literal-table.js";
 
 /** Lower-case literals, of which a line must hold one. */
 export type Clause = readonly string[];
-/** Branches, of which a line must satisfy one by meeting all its clauses: one to three. */
-export type Gate = readonly (readonly Clause[])[];
 
-/**
- * For each gate, the lines that may pass it, in order, as pairs of numbers: the line's position, and a bit for each
- * branch that it satisfies. Branches past `MOST_BRANCHES` share the last bit.
- */
-export type Candidates = (number[] | undefined)[];
-export const MOST_BRANCHES = 30;
-
-/** Finds which lines may pass which gates, in one pass. It misses none, and now and then names a line too many. */
-export class LiteralScanner {
-  readonly #gateCount: number;
-  readonly #table: LiteralTable;
-  /** By literal id, where its clauses start in `#clauses`. Flat arrays, since the loop is bound by cache misses. */
-  readonly #starts: Int32Array;
-  /** For each clause that has the literal: its branch times eight, plus a bit for which of the branch's it is. */
-  readonly #clauses: Int32Array;
-  /** By branch: its gate times 32 plus its bit's number; the clauses that it needs; those that the line has met. */
-  readonly #owners: Int32Array;
-  readonly #needed: Uint8Array;
-  readonly #met: Uint8Array;
-  readonly #touched: Int32Array;
-
-  constructor(gates: readonly Gate[]) {
-    this.#gateCount = gates.length;
-    const clausesOf = new Map<string, number[]>();
-    const owners: number[] = [];
-    const needed: number[] = [];
-    for (const [gate, branches] of gates.entries()) {
-      for (const [number, clauses] of branches.entries()) {
-        const branch = owners.push(gate * 32 + Math.min(number, MOST_BRANCHES - 1)) - 1;
-        needed.push(2 ** clauses.length - 1);
-        for (const [rank, clause] of clauses.entries()) {
-          const entry = branch * 8 + 2 ** rank;
-          for (const literal of clause) if (!clausesOf.get(literal)?.push(entry)) clausesOf.set(literal, [entry]);
-        }
-      }
-    }
-    const lists = [...clausesOf.values()];
-    this.#table = new LiteralTable([...clausesOf.keys()]);
-    this.#clauses = Int32Array.from(lists.flat());
-    this.#starts = new Int32Array(lists.length + 1);
-    for (const [id, { length }] of lists.entries()) this.#starts[id + 1] = (this.#starts[id] as number) + length;
-    this.#owners = Int32Array.from(owners);
-    this.#needed = Uint8Array.from(needed);
-    this.#met = new Uint8Array(owners.length);
-    this.#touched = new Int32Array(owners.length);
-  }
-
-  /** For each gate, the positions of the lines that may pass it. */
-  scan(lines: readonly { readonly text: string }[]): (number[] | undefined)[] {
-    const found: Candidates = new Array(this.#gateCount).fill(undefined);
-    for (const [position, { text }] of lines.entries()) this.scanLine(text, position, found);
-    return found.map((pairs) => pairs?.filter((_, at) => at % 2 === 0));
-  }
-
-  scanLine(text: string, position: number, found: Candidates): void {
-    const met = this.#met;
-    const touched = this.#touched;
-    for (let left = this.#meetClauses(text); left > 0; left--) {
-      const branch = touched[left - 1] as number;
-      if (met[branch] === this.#needed[branch]) note(found, this.#owners[branch] as number, position);
-      met[branch] = 0;
-    }
-  }
-
-  /** Returns how many branches the line has met a clause of. */
-  #meetClauses(text: string): number {
-    const count = this.#table.search(text);
-    const { present } = this.#table;
-    const starts = this.#starts;
-    const clauses = this.#clauses;
-    const met = this.#met;
-    const touched = this.#touched;
-    let touchedCount = 0;
-    for (let next = 0; next < count; next++) {
-      const id = present[next] as number;
-      for (let at = starts[id] as number, end = starts[id + 1] as number; at < end; at++) {
-        const branch = (clauses[at] as number) >> 3;
-        if (met[branch] === 0) touched[touchedCount++] = branch;
-        met[branch] = (met[branch] as number) | ((clauses[at] as number) & 7);
-      }
-    }
-    return touchedCount;
-  }
+/** One way to pass: a line must meet every clause. The rarest comes first. */
+export interface Gate {
+  readonly clauses: readonly Clause[];
+  /** What a line that passes is reported under. Several gates may share it. */
+  readonly owner: number;
+  readonly isForWords: boolean;
 }
 
-function note(found: Candidates, owner: number, position: number): void {
-  const pairs = found[owner >> 5];
-  const bit = 1 << (owner & 31);
-  if (pairs === undefined) found[owner >> 5] = [position, bit];
-  else if (pairs[pairs.length - 2] !== position) pairs.push(position, bit);
-  else pairs[pairs.length - 1] = (pairs[pairs.length - 1] as number) | bit;
+export interface LiteralScanner {
+  /** Returns how many owners have a gate that the line may pass. It misses none, and now and then names one too many. */
+  scan(line: string, isWords: boolean): number;
+  /** Those owners, in no order. */
+  readonly passed: Int32Array;
+}
+
+/** Tries a line on all gates in one pass. */
+export function literalScanner(gates: readonly Gate[]): LiteralScanner {
+  const { lists, starts, records } = compile(gates);
+  const { search, present, isPresent } = literalTable(lists);
+  const passed = new Int32Array(gates.length);
+
+  function scan(line: string, isWords: boolean): number {
+    let count = 0;
+    for (let left = search(line, isWords); left > 0; left--) {
+      const clause = present[left - 1] as number;
+      for (let at = starts[clause] as number, last = starts[clause + 1] as number; at < last; ) {
+        const owner = records[at] as number;
+        const end = at + 2 + (records[at + 1] as number);
+        let other = at + 2;
+        while (other < end && isPresent[records[other] as number] === 1) other++;
+        at = end;
+        if (other < end) continue;
+        let known = 0;
+        while (known < count && passed[known] !== owner) known++;
+        if (known === count) passed[count++] = owner;
+      }
+    }
+    return count;
+  }
+
+  return { scan, passed };
+}
+
+interface Compiled {
+  /** The distinct clauses. */
+  readonly lists: readonly LiteralList[];
+  /** By clause, where the gates that it leads start in `records`. */
+  readonly starts: Int32Array;
+  /** For each gate: its owner, how many other clauses it has, and those. */
+  readonly records: Int32Array;
+}
+
+function compile(gates: readonly Gate[]): Compiled {
+  const lists: LiteralList[] = [];
+  const led: number[][] = [];
+  const ids = new Map<string, number>();
+  function idOf(literals: Clause, isForWords: boolean): number {
+    const key = `${isForWords}${literals.join("\n")}`;
+    const known = ids.get(key);
+    if (known !== undefined) return known;
+    ids.set(key, lists.length);
+    led.push([]);
+    return lists.push({ literals, isForWords }) - 1;
+  }
+  for (const { clauses, owner, isForWords } of gates) {
+    const [first = 0, ...others] = clauses.map((clause) => idOf(clause, isForWords));
+    led[first]?.push(owner, others.length, ...others);
+  }
+  return { lists, ...flattened(led) };
 }

@@ -21,149 +21,214 @@ const SYMBOLS = Uint8Array.from({ length: 256 }, (_, byte) => {
 });
 
 const MIX = 0x9e3779b1 | 0;
-const NEEDS_START = 1;
-const NEEDS_EDGE_BEFORE = 2;
-const NEEDS_EDGE_AFTER = 4;
+const OLDER_MIX = 0x85ebca6b | 0;
+const NEEDS_EDGE_BEFORE = 1;
+const NEEDS_EDGE_AFTER = 2;
+const NEEDS_WORDS = 4;
 /** An ending holds its place in the line above a bit for each length of literal that may end there. */
 const LENGTH_BITS = 11;
 const LENGTHS = (1 << LENGTH_BITS) - 1;
 
-// Room for one line. Reading bytes is several times faster than reading a string's characters.
+/** Where the three sieves start, and the size of the set. Output has one set, and words a fuller one after it. */
+const [BY_PAIR, BY_TRIPLE, BY_QUINTUPLE, SIEVES] = [0, 1 << 12, 3 << 12, 11 << 12];
+
+// Room for one line. Reading bytes is faster than reading a string's characters.
 const encoder = new TextEncoder();
 const bytes = new Uint8Array(3 * MAX_LINE_LENGTH);
 /** At `PER_WORD + n`: the five symbols that end at byte `n`. */
 const windows = new Int32Array(PER_WORD + bytes.length);
-const endings = new Int32Array(bytes.length + 1);
+const endings = new Int32Array(LONGEST_LITERAL * bytes.length + 1);
+/** Pairs: a key that some literal may have, then its place in the line above its length. */
+const suspects = new Int32Array(2 * endings.length);
 
-/** Stands for the last `length` symbols. It is never 0, which marks an empty slot. */
-function keyOf(recent: number, older: number, length: number): number {
-  const low = length >= PER_WORD ? recent : recent & ((1 << (BITS * length)) - 1);
-  const high = length > PER_WORD ? older & ((1 << (BITS * (length - PER_WORD))) - 1) : 0;
-  return Math.imul(low ^ Math.imul(high, 0x85ebca6b), MIX) | 1;
+/** By length: the bits that a literal fills of the last five symbols, and of the five before them. */
+const RECENT_MASKS = Int32Array.from({ length: 32 }, (_, length) => maskOf(length));
+const OLDER_MASKS = Int32Array.from({ length: 32 }, (_, length) => maskOf(length - PER_WORD));
+
+function maskOf(symbols: number): number {
+  return (1 << (BITS * Math.max(0, Math.min(PER_WORD, symbols)))) - 1;
 }
 
-function tripleOf(recent: number): number {
-  return Math.imul(recent & 0x3ffff, MIX) >>> 17;
+/** Lower-case literals, any of which counts as the list. */
+export interface LiteralList {
+  readonly literals: readonly string[];
+  readonly isForWords: boolean;
 }
 
-function quintupleOf(recent: number): number {
-  return Math.imul(recent, MIX) >>> 16;
-}
-
-function isLetter(at: number): boolean {
-  return (SYMBOLS[bytes[at] as number] as number) <= LAST_LETTER;
+export interface LiteralTable {
+  /** Returns how many lists the line holds a literal of. */
+  search(line: string, isWords: boolean): number;
+  /** Their positions among the table's lists. */
+  readonly present: Int32Array;
+  /** By position: 1 if the last search found it. */
+  readonly isPresent: Uint8Array;
 }
 
 /**
  * Finds thousands of literals in a line at once, ignoring case, by hashing its last few bytes at each step.
  * It is our own because its tables must fit the CPU's cache: an Aho-Corasick automaton for the same literals takes
  * megabytes. Two strings can share a hash, so now and then it finds one that is not there.
+ *
+ * It is a closure because V8 then compiles its arrays in as constants, which is twice as fast as fields of a class.
+ * That holds while a process has one table; a config's patterns add another.
  */
-export class LiteralTable {
-  /** The ids, which are positions in the constructor's list, of what the last search found. */
-  readonly present: Int32Array;
-  /** By id: 1 if the last search found it. */
-  readonly #isPresent: Uint8Array;
-  #count = 0;
+export function literalTable(lists: readonly LiteralList[]): LiteralTable {
+  const { sieves, keyBits, starts, records, shift } = buildTables(lists);
+  const present = new Int32Array(lists.length);
+  const isPresent = new Uint8Array(lists.length);
+  let presentCount = 0;
 
-  /** A bit for each length of literal that can end in these two symbols (1, 2), three (3, 4) or five (5 to 10). */
-  readonly #byPair = new Uint8Array(1 << 12);
-  readonly #byTriple = new Uint8Array(1 << 15);
-  readonly #byQuintuple = new Uint8Array(1 << 16);
-  /** Open addressing: a key, then its literal's id times eight plus what it needs of its neighbours. */
-  readonly #slots: Int32Array;
-  readonly #shift: number;
+  // The first two steps have no branch to mispredict: they always write, and count only what they mean to keep.
 
-  constructor(literals: readonly string[]) {
-    this.present = new Int32Array(literals.length);
-    this.#isPresent = new Uint8Array(literals.length);
-    const bits = Math.ceil(Math.log2(literals.length + 1)) + 1;
-    this.#shift = 32 - bits;
-    this.#slots = new Int32Array(2 << bits);
-    for (const [id, literal] of literals.entries()) this.#add(literal, id);
-  }
-
-  /** How many literals the line holds. */
-  search(line: string): number {
-    const { present } = this;
-    const isPresent = this.#isPresent;
-    for (let at = 0; at < this.#count; at++) isPresent[present[at] as number] = 0;
-    const size = encoder.encodeInto(line, bytes).written;
-    this.#count = this.#lookUp(this.#findEndings(size), size);
-    return this.#count;
-  }
-
-  /** This loop has no branch to mispredict, which is why the looking up is left to another. */
-  #findEndings(size: number): number {
-    const byPair = this.#byPair;
-    const byTriple = this.#byTriple;
-    const byQuintuple = this.#byQuintuple;
+  function findEndings(size: number, base: number): number {
     let count = 0;
     let recent = 0;
     for (let at = 0; at < size; at++) {
       recent = ((recent << BITS) | (SYMBOLS[bytes[at] as number] as number)) & WORD_MASK;
       windows[at + PER_WORD] = recent;
       const lengths =
-        (byPair[recent & 0xfff] as number) |
-        (byTriple[tripleOf(recent)] as number) |
-        ((byQuintuple[quintupleOf(recent)] as number) << PER_WORD);
+        (sieves[base + pairOf(recent)] as number) |
+        (sieves[base + tripleOf(recent)] as number) |
+        ((sieves[base + quintupleOf(recent)] as number) << PER_WORD);
       endings[count] = (at << LENGTH_BITS) | lengths;
       count += (lengths + LENGTHS) >> LENGTH_BITS;
     }
     return count;
   }
 
-  #lookUp(endingCount: number, size: number): number {
-    const { present } = this;
-    const isPresent = this.#isPresent;
-    const slots = this.#slots;
-    const shift = this.#shift;
+  function findSuspects(endingCount: number): number {
     let count = 0;
-    for (let next = 0; next < endingCount; next++) {
-      const at = (endings[next] as number) >> LENGTH_BITS;
-      for (let lengths = (endings[next] as number) & LENGTHS; lengths !== 0; lengths &= lengths - 1) {
-        const length = 31 - Math.clz32(lengths & -lengths);
-        const key = keyOf(windows[at + PER_WORD] as number, windows[at] as number, length);
-        for (let slot = (key >>> shift) << 1; slots[slot] !== 0; slot = (slot + 2) & (slots.length - 1)) {
-          const entry = slots[slot + 1] as number;
-          if (slots[slot] !== key || isPresent[entry >> 3] === 1) continue;
-          if (at >= length && (entry & NEEDS_START || (entry & NEEDS_EDGE_BEFORE && isLetter(at - length)))) continue;
-          if (entry & NEEDS_EDGE_AFTER && at + 1 < size && isLetter(at + 1)) continue;
-          isPresent[entry >> 3] = 1;
-          present[count++] = entry >> 3;
-        }
+    for (let next = 0, end = endingCount; next < end; next++) {
+      const ending = endings[next] as number;
+      const at = ending >> LENGTH_BITS;
+      const length = 31 - Math.clz32(ending & -ending);
+      const key = keyOf(windows[at + PER_WORD] as number, windows[at] as number, length);
+      suspects[count] = key;
+      suspects[count + 1] = (at << LENGTH_BITS) | length;
+      count += (((keyBits[key >>> 19] as number) >> (key >>> 14)) & 1) << 1;
+      // Its other lengths go to the back of the queue.
+      const rest = ending & (ending - 1);
+      endings[end] = rest;
+      end += ((rest & LENGTHS) + LENGTHS) >> LENGTH_BITS;
+    }
+    return count;
+  }
+
+  function lookUp(suspectCount: number, size: number, unmetByKind: number): number {
+    let count = 0;
+    for (let next = 0; next < suspectCount; next += 2) {
+      const key = suspects[next] as number;
+      const at = (suspects[next + 1] as number) >> LENGTH_BITS;
+      const length = (suspects[next + 1] as number) & LENGTHS;
+      const unmet =
+        unmetByKind |
+        (at >= length ? letterAt(at - length) * NEEDS_EDGE_BEFORE : 0) |
+        (at + 1 < size ? letterAt(at + 1) * NEEDS_EDGE_AFTER : 0);
+      const bucket = key >>> shift;
+      for (let record = starts[bucket] as number, end = starts[bucket + 1] as number; record < end; record += 2) {
+        const entry = records[record + 1] as number;
+        if ((((records[record] as number) ^ key) | (entry & unmet) | (isPresent[entry >> 3] as number)) !== 0) continue;
+        isPresent[entry >> 3] = 1;
+        present[count++] = entry >> 3;
       }
     }
     return count;
   }
 
-  #add(literal: string, id: number): void {
-    const opening = literal[0] === START ? NEEDS_START : literal[0] === EDGE ? NEEDS_EDGE_BEFORE : 0;
-    const isClosed = literal.endsWith(EDGE);
-    const size = encoder.encodeInto(literal.slice(opening ? 1 : 0, isClosed ? -1 : undefined), bytes).written;
-    const length = Math.min(size, LONGEST_LITERAL);
-    let [recent, older] = [0, 0];
-    for (let at = 0; at < length; at++) {
-      older = ((older << BITS) | (recent >>> (BITS * (PER_WORD - 1)))) & WORD_MASK;
-      recent = ((recent << BITS) | (SYMBOLS[bytes[at] as number] as number)) & WORD_MASK;
-    }
-    this.#markLength(recent, length, opening === NEEDS_START);
-    const key = keyOf(recent, older, length);
-    const slots = this.#slots;
-    let slot = (key >>> this.#shift) << 1;
-    while (slots[slot] !== 0) slot = (slot + 2) & (slots.length - 1);
-    slots[slot] = key;
-    slots[slot + 1] = (id << 3) | opening | (isClosed && size === length ? NEEDS_EDGE_AFTER : 0);
+  function search(line: string, isWords: boolean): number {
+    for (let at = 0; at < presentCount; at++) isPresent[present[at] as number] = 0;
+    const size = encoder.encodeInto(line, bytes).written;
+    presentCount = lookUp(findSuspects(findEndings(size, isWords ? SIEVES : 0)), size, isWords ? 0 : NEEDS_WORDS);
+    return presentCount;
   }
 
-  #markLength(recent: number, length: number, startsLine: boolean): void {
-    if (length >= PER_WORD) setBit(this.#byQuintuple, quintupleOf(recent), length - PER_WORD);
-    else if (length >= 3) setBit(this.#byTriple, tripleOf(recent), length);
-    else if (length === 2 || startsLine) setBit(this.#byPair, recent, length);
-    else for (let before = 0; before < 1 << BITS; before++) setBit(this.#byPair, (before << BITS) | recent, length);
-  }
+  return { search, present, isPresent };
 }
 
-function setBit(table: Uint8Array, cell: number, bit: number): void {
+/** Stands for the last `length` symbols. */
+function keyOf(recent: number, older: number, length: number): number {
+  const low = recent & (RECENT_MASKS[length] as number);
+  const high = older & (OLDER_MASKS[length] as number);
+  return Math.imul(low ^ Math.imul(high + length, OLDER_MIX), MIX);
+}
+
+function pairOf(recent: number): number {
+  return BY_PAIR + (recent & 0xfff);
+}
+
+function tripleOf(recent: number): number {
+  return BY_TRIPLE + (Math.imul(recent & 0x3ffff, MIX) >>> 19);
+}
+
+function quintupleOf(recent: number): number {
+  return BY_QUINTUPLE + (Math.imul(recent, MIX) >>> 17);
+}
+
+/** 1 for a letter, or else 0. */
+function letterAt(at: number): number {
+  return ((SYMBOLS[bytes[at] as number] as number) - LAST_LETTER - 1) >>> 31;
+}
+
+interface Tables {
+  /** A bit for each length of literal that can end in these two symbols (1, 2), three (3, 4) or five (5 to 10). */
+  readonly sieves: Uint8Array;
+  /** A bit for the top of each key, which spares most visits to the much larger `records`. */
+  readonly keyBits: Int32Array;
+  /** By `key >>> shift`, where the records of such keys start. */
+  readonly starts: Int32Array;
+  readonly shift: number;
+  /** Pairs: a key, then its list's position times eight plus what it needs of its surroundings. */
+  readonly records: Int32Array;
+}
+
+function buildTables(lists: readonly LiteralList[]): Tables {
+  const bits = Math.floor(Math.log2(lists.reduce((sum, { literals }) => sum + literals.length, 2)));
+  const sieves = new Uint8Array(2 * SIEVES);
+  const keyBits = new Int32Array(1 << 13);
+  const buckets = Array.from({ length: 2 ** bits }, (): number[] => []);
+  for (const [position, { literals, isForWords }] of lists.entries()) {
+    for (const literal of literals) {
+      const { recent, older, length, needs } = fold(literal);
+      markLength(sieves, SIEVES, recent, length);
+      if (!isForWords) markLength(sieves, 0, recent, length);
+      const key = keyOf(recent, older, length);
+      setBit(keyBits, key >>> 19, key >>> 14);
+      buckets[key >>> (32 - bits)]?.push(key, (position << 3) | needs | (isForWords ? NEEDS_WORDS : 0));
+    }
+  }
+  return { sieves, keyBits, shift: 32 - bits, ...flattened(buckets) };
+}
+
+/** Lists end to end, and where each starts. The searches are bound by cache misses, so they follow no pointers. */
+export function flattened(lists: readonly (readonly number[])[]): { starts: Int32Array; records: Int32Array } {
+  const starts = new Int32Array(lists.length + 1);
+  for (const [id, { length }] of lists.entries()) starts[id + 1] = (starts[id] as number) + length;
+  return { starts, records: Int32Array.from(lists.flat()) };
+}
+
+/** A literal as the windows would hold it at its last byte. */
+function fold(literal: string): { recent: number; older: number; length: number; needs: number } {
+  const [startsLine, isOpened, isClosed] = [literal[0] === START, literal[0] === EDGE, literal.endsWith(EDGE)];
+  const core = literal.slice(startsLine || isOpened ? 1 : 0, isClosed ? -1 : undefined);
+  const size = encoder.encodeInto(core, bytes).written;
+  const lead = startsLine ? 1 : 0;
+  const kept = Math.min(size, LONGEST_LITERAL - lead);
+  let [recent, older] = [0, 0];
+  for (let at = 0; at < kept; at++) {
+    older = ((older << BITS) | (recent >>> (BITS * (PER_WORD - 1)))) & WORD_MASK;
+    recent = ((recent << BITS) | (SYMBOLS[bytes[at] as number] as number)) & WORD_MASK;
+  }
+  const needs = (isOpened ? NEEDS_EDGE_BEFORE : 0) | (isClosed && kept === size ? NEEDS_EDGE_AFTER : 0);
+  return { recent, older, length: lead + kept, needs };
+}
+
+function markLength(sieves: Uint8Array, base: number, recent: number, length: number): void {
+  if (length >= PER_WORD) setBit(sieves, base + quintupleOf(recent), length - PER_WORD);
+  else if (length >= 3) setBit(sieves, base + tripleOf(recent), length);
+  else if (length === 2) setBit(sieves, base + pairOf(recent), length);
+  else for (let before = 0; before < 1 << BITS; before++) setBit(sieves, base + pairOf((before << BITS) | recent), 1);
+}
+
+function setBit(table: Uint8Array | Int32Array, cell: number, bit: number): void {
   table[cell] = (table[cell] as number) | (1 << bit);
 }

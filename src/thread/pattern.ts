@@ -1,6 +1,7 @@
+import { MAX_LINE_LENGTH } from "./limits.js";
 import type { Line } from "./line.js";
-import { type Candidates, type Gate, LiteralScanner, MOST_BRANCHES } from "./literal-scanner.js";
-import { type Branch, branchesOf } from "./required-literals.js";
+import { type Gate, type LiteralScanner, literalScanner } from "./literal-scanner.js";
+import { partsOf } from "./pattern-parts.js";
 
 /** A line pattern that `Text` tries only on lines that hold its literals. */
 export interface Pattern {
@@ -9,14 +10,29 @@ export interface Pattern {
   readonly isForWords: boolean;
 }
 
-/** A shorter expression is quicker whole than branch by branch. */
-const SHORTEST_SPLIT = 100;
+/**
+ * Which parts of which patterns are worth trying on which lines, as one linked list for each pattern. At a pattern's
+ * id stands the place of its first entry, or 0. An entry is a line's position, a part, and the place of the next.
+ */
+export type Candidates = Int32Array;
+export const POSITION = 0;
+const PART = 1;
+export const NEXT = 2;
+const ENTRY_SIZE = 3;
+const USUAL_ENTRIES = 600;
 
 const declared: Pattern[] = [];
 const gates: Gate[] = [];
-/** By pattern id: its top-level alternatives as expressions of their own, where they can stand alone. */
-const parts: (readonly RegExp[] | undefined)[] = [];
-let scanners: { readonly output: LiteralScanner; readonly words: LiteralScanner } | undefined;
+let gatedCount = 0;
+/** By part. Its expression is made when first needed, since most never are. */
+const owners: number[] = [];
+const sources: string[] = [];
+const regexes: (RegExp | undefined)[] = [];
+let scanner: LiteralScanner | undefined;
+
+/** The last phrase that was scanned. */
+let phraseText: string | undefined;
+let phraseCandidates: Candidates = new Int32Array(0);
 
 /**
  * Declares a pattern; call it at a module's top level. Every match must contain one of a fixed set of
@@ -31,10 +47,16 @@ export function wordPattern(regex: RegExp): Pattern {
   return declare(regex, true);
 }
 
+/** Declares a pattern that is only tried through `matchIn` and `matches`. */
+export function phrasePattern(regex: RegExp): Pattern {
+  return declare(regex, true);
+}
+
 function declare(regex: RegExp, isForWords: boolean): Pattern {
   const result = { regex, id: declared.length, isForWords };
   declared.push(result);
-  scanners = undefined;
+  scanner = undefined;
+  phraseText = undefined;
   return result;
 }
 
@@ -46,44 +68,99 @@ export function isWords({ kind }: Line): boolean {
   return kind === "prose" || kind === "heading";
 }
 
-/** By pattern id. One pass serves all patterns, however large the catalogue grows. */
+/** One pass serves all patterns, however large the catalogue grows. */
 export function scanForPatterns(lines: readonly Line[]): Candidates {
-  scanners ??= buildScanners();
-  const found: Candidates = new Array(declared.length).fill(undefined);
-  for (let position = 0; position < lines.length; position++) {
+  scanner ??= prepare();
+  let found = new Int32Array(declared.length + USUAL_ENTRIES * ENTRY_SIZE);
+  let end = declared.length;
+  // Backwards, since each entry goes to the front of its list.
+  for (let position = lines.length - 1; position >= 0; position--) {
     const line = lines[position] as Line;
-    (isWords(line) ? scanners.words : scanners.output).scanLine(line.text, position, found);
+    const count = scanner.scan(line.text, isWords(line));
+    while (end + count * ENTRY_SIZE > found.length) found = doubled(found);
+    end = addEntries(found, end, position, scanner.passed, count);
   }
   return found;
 }
 
-/** The pattern's own first match, found by running only the branches that the scan left possible. */
-export function execBranches({ regex, id }: Pattern, branches: number, text: string): RegExpExecArray | null {
-  const regexes = parts[id];
-  if (!regexes) return regex.exec(text);
+function addEntries(found: Candidates, start: number, position: number, parts: Int32Array, count: number): number {
+  let place = start;
+  for (let at = 0; at < count; at++, place += ENTRY_SIZE) {
+    const part = parts[at] as number;
+    const id = owners[part] as number;
+    found[place + POSITION] = position;
+    found[place + PART] = part;
+    found[place + NEXT] = found[id] as number;
+    found[id] = place;
+  }
+  return place;
+}
+
+function doubled(found: Candidates): Int32Array<ArrayBuffer> {
+  const larger = new Int32Array(2 * found.length);
+  larger.set(found);
+  return larger;
+}
+
+/** The pattern's first match at or after `from`, by the entry at `place` and those after it for the same line. */
+export function execEntries(found: Candidates, place: number, text: string, from = 0): RegExpExecArray | null {
+  const position = found[place + POSITION];
   let first: RegExpExecArray | null = null;
-  for (let left = branches; left !== 0; left &= left - 1) {
-    const match = (regexes[31 - Math.clz32(left & -left)] as RegExp).exec(text);
-    if (match && (!first || match.index < first.index)) first = match;
+  let firstPart = 0;
+  for (let at = place; at !== 0 && found[at + POSITION] === position; at = found[at + NEXT] as number) {
+    const part = found[at + PART] as number;
+    const match = execPart(part, text, from);
+    if (!match || (first && (first.index - match.index || firstPart - part) < 0)) continue;
+    first = match;
+    firstPart = part;
   }
   return first;
 }
 
-function buildScanners(): NonNullable<typeof scanners> {
-  for (const { regex } of declared.slice(gates.length)) {
-    const branches = branchesOf(regex);
-    gates.push(branches.map(({ clauses }) => clauses));
-    parts.push(partsOf(regex, branches));
+function execPart(part: number, text: string, from: number): RegExpExecArray | null {
+  let regex = regexes[part];
+  if (regex === undefined) {
+    regex = new RegExp(sources[part] as string, `${declared[owners[part] as number]?.regex.flags}g`);
+    regexes[part] = regex;
   }
-  const output = new LiteralScanner(gates.map((gate, id) => (declared[id]?.isForWords ? [] : gate)));
-  return { output, words: new LiteralScanner(gates) };
+  regex.lastIndex = from;
+  return regex.exec(text);
 }
 
-function partsOf({ source, flags }: RegExp, branches: readonly Branch[]): RegExp[] | undefined {
-  // Apart, their groups would be numbered differently.
-  const captures = /(?<!\\)\((?!\?(?:[:=!]|<[=!]))/.test(source);
-  if (captures || source.length < SHORTEST_SPLIT || branches.length < 2) return undefined;
-  const sources = branches.map(({ source }) => source);
-  const rest = sources.splice(MOST_BRANCHES - 1);
-  return [...sources, ...(rest.length > 0 ? [rest.join("|")] : [])].map((part) => new RegExp(part, flags));
+/** The first match in a title, a sentence or a line. Tries on the same phrase in a row share one scan. */
+export function matchIn({ regex, id }: Pattern, phrase: string): RegExpExecArray | null {
+  if (phrase.length > MAX_LINE_LENGTH) return regex.exec(phrase);
+  if (phrase !== phraseText) scanPhrase(phrase);
+  const place = phraseCandidates[id] as number;
+  return place === 0 ? null : execEntries(phraseCandidates, place, phrase);
+}
+
+export function matches(wanted: Pattern, phrase: string): boolean {
+  return matchIn(wanted, phrase) !== null;
+}
+
+function scanPhrase(phrase: string): void {
+  scanner ??= prepare();
+  phraseText = phrase;
+  addEntries(
+    phraseCandidates.fill(0, 0, declared.length),
+    declared.length,
+    0,
+    scanner.passed,
+    scanner.scan(phrase, true),
+  );
+}
+
+function prepare(): LiteralScanner {
+  for (const { regex, id, isForWords } of declared.slice(gatedCount)) {
+    for (const part of partsOf(regex, isForWords)) {
+      for (const clauses of part.gates) gates.push({ clauses, owner: owners.length, isForWords });
+      owners.push(id);
+      sources.push(part.source);
+      regexes.push(undefined);
+    }
+    gatedCount++;
+  }
+  phraseCandidates = new Int32Array(declared.length + owners.length * ENTRY_SIZE);
+  return literalScanner(gates);
 }

@@ -1,74 +1,38 @@
 import type { Conversation, UnreadLink } from "./conversation.js";
-import { MAX_THREAD_CHARACTERS, MAX_THREAD_LINES } from "./limits.js";
 import { findLinks } from "./links.js";
+import { once } from "./once.js";
+import { Posts } from "./posts.js";
 import { Repeats } from "./repeats.js";
 import { codeSpan } from "./safe-text.js";
 import type { Post, Thread } from "./schema.js";
-import { postsOf, rolesOf, speaksForMachine } from "./speakers.js";
-import { type DraftLine, splitLines, titleLines } from "./split.js";
-import { Text, UnscannedText } from "./text.js";
-
-/** Bystanders get a share of their own, so that a flood of theirs cannot crowd out the reporter. */
-const OTHERS_SHARE = 1 / 16;
-
-/** Splits texts until the thread's limits are spent. */
-class Allowance {
-  readonly cut: string[] = [];
-  #characters: number;
-  #lines: number;
-
-  constructor(share: number) {
-    this.#characters = MAX_THREAD_CHARACTERS * share;
-    this.#lines = MAX_THREAD_LINES * share;
-  }
-
-  split(source: string, turn: number, file?: string): DraftLine[] {
-    const fitting = source.slice(0, this.#characters);
-    const { lines, isCut } = splitLines(fitting, turn, this.#lines, file);
-    this.#characters -= fitting.length;
-    this.#lines -= lines.length;
-    if (isCut || fitting.length < source.length) {
-      this.cut.push(file !== undefined ? codeSpan(file) : turn === 0 ? "the opening post" : `comment ${turn}`);
-    }
-    return lines;
-  }
-}
+import { type DraftLine, titleLines } from "./split.js";
+import { Text } from "./text.js";
 
 export function readThread(thread: Thread): Conversation {
-  const posts = postsOf(thread);
-  const roles = rolesOf(thread);
-  const isAffected = speaksForMachine(thread, roles);
-  const [allowance, othersAllowance] = [new Allowance(1), new Allowance(OTHERS_SHARE)];
-  // Posts are read before any attachment, so that one huge file cannot hide a later answer.
-  const bodies = posts.map((post, turn) =>
-    (isAffected[turn] ? allowance : othersAllowance).split(post.body ?? "", turn),
-  );
-
+  const posts = new Posts(thread);
+  const { all, roles, isAffected, allowance } = posts;
   const own = titleLines(thread.title ?? "");
-  const others: DraftLine[] = [];
   const unreadLinks: UnreadLink[] = [];
-  const partlyRead: string[] = [];
-  const repeats = new Repeats();
-  for (const [turn, post] of posts.entries()) {
-    const [body, role] = [bodies[turn] ?? [], roles[turn]];
-    const lines = role === "bot" ? [] : turn === 0 ? body : repeats.newLines(body);
-    repeats.remember(body, role === "reporter");
-    for (const line of lines) {
-      const isOwn = role === "reporter" || (isAffected[turn] && line.kind !== "prose");
-      (isOwn ? own : others).push(line);
-    }
+  const leftOut: string[] = [];
+  const repeats = new Repeats(posts);
+  for (let turn = 0; turn < all.length; turn++) {
     if (!isAffected[turn]) continue;
-    unreadLinks.push(...unreadLinksOf(post, turn, lines));
+    const post = all[turn] as Post;
+    const lines = repeats.newLines(turn);
+    const isReporter = roles[turn] === "reporter";
+    for (const line of lines) if (isReporter || line.kind !== "prose") own.push(line);
+    for (const link of unreadLinksOf(post, turn, lines)) unreadLinks.push(link);
     for (const { name, text, problem } of post.attachments ?? []) {
       if (text == null) continue;
       for (const line of allowance.split(text, turn, name)) own.push(line);
-      if (problem) partlyRead.push(`${codeSpan(name)} was read only in part: ${problem}.`);
+      if (problem) leftOut.push(`${codeSpan(name)} was read only in part: ${problem}.`);
     }
   }
-  const leftOut = [...partlyRead, ...limitNote(allowance.cut)];
+  if (allowance.cut.length > 0) leftOut.push(limitNote(allowance.cut));
   return {
     text: new Text(numbered(own)),
-    others: new UnscannedText(numbered(others)),
+    others: once(() => new Text(numbered(linesOfOthers(posts)))),
+    othersMaySay: (words) => roles.some((role, turn) => role !== "reporter" && words.test(posts.bodyOf(turn))),
     roles,
     unreadLinks,
     isPrivate: !!thread.isPrivate,
@@ -76,15 +40,24 @@ export function readThread(thread: Thread): Conversation {
   };
 }
 
+function linesOfOthers(posts: Posts): DraftLine[] {
+  const repeats = new Repeats(posts);
+  const lines: DraftLine[] = [];
+  for (const [turn, role] of posts.roles.entries()) {
+    if (role === "reporter" || role === "bot") continue;
+    for (const line of repeats.newLines(turn)) if (!posts.isAffected[turn] || line.kind === "prose") lines.push(line);
+  }
+  return lines;
+}
+
 function numbered(lines: DraftLine[]): DraftLine[] {
   for (let index = 0; index < lines.length; index++) (lines[index] as DraftLine).index = index;
   return lines;
 }
 
-function limitNote([first, ...rest]: readonly string[]): string[] {
-  if (first === undefined) return [];
+function limitNote([first, ...rest]: readonly string[]): string {
   const more = rest.length > 0 ? `, and ${rest.length} more after it,` : "";
-  return [`This thread is longer than I can read: the end of ${first}${more} was left out.`];
+  return `This thread is longer than I can read: the end of ${first}${more} was left out.`;
 }
 
 function unreadLinksOf(post: Post, turn: number, lines: readonly DraftLine[]): UnreadLink[] {
@@ -97,7 +70,7 @@ function unreadLinksOf(post: Post, turn: number, lines: readonly DraftLine[]): U
     const position = lines.findIndex(({ line }) => line === link.line);
     if (position < 0 || (link.kind === "other" && lines[position]?.kind !== "prose")) continue;
     const context = `${lines[position - 1]?.text ?? ""}\n${lines[position]?.text}`;
-    unread.push({ ...link, turn, context, problem: files[0]?.problem ?? undefined });
+    unread.push({ turn, context, problem: files[0]?.problem ?? undefined, ...link });
   }
   for (const { url, name, text, problem } of attachments) {
     if (text != null || url) continue;

@@ -1,3 +1,5 @@
+import { cleanText } from "./clean.js";
+import type { Posts } from "./posts.js";
 import type { DraftLine } from "./split.js";
 
 const REPLY_HEADER = /^(?:On|Am|Le|El) .{5,200}(?:wrote|schrieb.{0,80}|a écrit ?|escribió):$|^.{5,200}写道[:：]$/;
@@ -16,61 +18,90 @@ const SHORTEST_UNMARKED_QUOTE = 20;
 const SEARCHED_CHARACTERS = 100_000;
 const SEARCHED_LINES = 5;
 
-/** Remembers what a thread has said, to take quotes, e-mail tails and commands out of later comments. */
-export class Repeats {
-  readonly #unindexed: (readonly DraftLine[])[] = [];
-  readonly #said = new Set<string>();
-  readonly #othersProse = new Set<string>();
-  #recent = "";
+/** Cleaning leaves these as they were typed. */
+const TWO_WORDS = /[a-z]{3,20} [a-z]{2,20}/;
 
-  remember(lines: readonly DraftLine[], isReporter: boolean): void {
-    this.#unindexed.push(lines);
-    if (isReporter) return;
-    for (const { kind, text } of lines) {
-      if (kind === "prose" && text.length >= SHORTEST_UNMARKED_QUOTE) this.#othersProse.add(text);
-    }
+/** Takes quotes, e-mail tails and commands out of comments. They must be asked for in turn. */
+export class Repeats {
+  readonly #posts: Posts;
+  #said: Set<string> | undefined;
+  #recent = "";
+  #saidBefore = 0;
+  #othersProse: Set<string> | undefined;
+  #proseBefore = 0;
+  #searchLeft = SEARCHED_CHARACTERS;
+
+  constructor(posts: Posts) {
+    this.#posts = posts;
   }
 
-  newLines(comment: readonly DraftLine[]): DraftLine[] {
+  newLines(turn: number): readonly DraftLine[] {
+    const comment = this.#posts.linesOf(turn);
+    if (turn === 0) return comment;
     const fresh: DraftLine[] = [];
-    let quote: DraftLine[] = [];
-    const endQuote = (): void => {
-      if (quote.length === 0) return;
-      if (!this.#isRepeat(quote)) for (const line of quote) fresh.push(line);
-      quote = [];
-    };
-    for (const [position, line] of comment.entries()) {
+    for (let position = 0; position < comment.length; position++) {
+      const line = comment[position] as DraftLine;
       if (line.quoted) {
-        quote.push(line);
-        continue;
-      }
-      endQuote();
-      if (line.fenced) fresh.push(line);
+        const start = position;
+        while (comment[position + 1]?.quoted) position++;
+        const quote = comment.slice(start, position + 1);
+        if (!this.#isRepeat(quote, turn)) for (const quoted of quote) fresh.push(quoted);
+      } else if (line.fenced) fresh.push(line);
       else if (MAIL_TAIL.test(line.text)) break;
-      else if (REPLY_HEADER.test(line.text)) {
+      else if (isReplyHeader(line)) {
         if (!comment[position + 1]?.quoted) break;
-      } else if (!COMMAND.test(line.text) && !this.#isUnmarkedQuote(line)) fresh.push(line);
+      } else if (!isCommand(line) && !this.#isUnmarkedQuote(line)) fresh.push(line);
     }
-    endQuote();
     return fresh;
   }
 
   /** Only sentences: two machines' dumps share many lines. */
-  #isUnmarkedQuote({ text }: DraftLine): boolean {
-    return this.#othersProse.has(text) && /\b(?:you|your|I|we)\b|\?$/i.test(text);
+  #isUnmarkedQuote({ text, turn }: DraftLine): boolean {
+    if (text.length < SHORTEST_UNMARKED_QUOTE || !/\b(?:you|your|I|we)\b|\?$/i.test(text)) return false;
+    if (!this.#othersProse && !this.#mayBeOthers(text, turn)) return false;
+    this.#othersProse ??= new Set();
+    for (; this.#proseBefore < turn; this.#proseBefore++) {
+      if (this.#posts.roles[this.#proseBefore] === "reporter") continue;
+      for (const line of this.#posts.linesOf(this.#proseBefore)) {
+        if (line.kind === "prose") this.#othersProse.add(line.text);
+      }
+    }
+    return this.#othersProse.has(text);
   }
 
-  #isRepeat(quote: readonly DraftLine[]): boolean {
+  /** A search of the posts as typed, for as long as that is quicker than splitting them. */
+  #mayBeOthers(text: string, turn: number): boolean {
+    const words = TWO_WORDS.exec(text)?.[0] ?? "";
+    for (let earlier = 1; earlier < turn; earlier++) {
+      const body = this.#posts.roles[earlier] === "reporter" ? undefined : this.#posts.bodyOf(earlier);
+      this.#searchLeft -= body?.length || 1;
+      if (this.#searchLeft < 0 || (body !== undefined && cleanText(body).includes(words))) return true;
+    }
+    return false;
+  }
+
+  #isRepeat(quote: readonly DraftLine[], turn: number): boolean {
     if (quote.some(({ text }) => OUR_SIGN_OFF.test(text) || MAIL_TAIL.test(text))) return true;
-    for (const lines of this.#unindexed.splice(0)) {
-      const keys = lines.map(keyOf);
-      for (const key of keys) this.#said.add(key);
+    this.#said ??= new Set();
+    const said = this.#said;
+    for (; this.#saidBefore < turn; this.#saidBefore++) {
+      const keys = this.#posts.linesOf(this.#saidBefore).map(keyOf);
+      for (const key of keys) said.add(key);
       this.#recent = (this.#recent + keys.join("")).slice(-SEARCHED_CHARACTERS);
     }
     const isSaid = (key: string): boolean =>
-      this.#said.has(key) || (quote.length <= SEARCHED_LINES && this.#recent.includes(key));
+      said.has(key) || (quote.length <= SEARCHED_LINES && this.#recent.includes(key));
     return quote.filter((line) => isSaid(keyOf(line))).length >= quote.length * REPEATED_SHARE;
   }
+}
+
+function isReplyHeader({ text }: DraftLine): boolean {
+  const last = text[text.length - 1];
+  return (last === ":" || last === "：") && REPLY_HEADER.test(text);
+}
+
+function isCommand({ text }: DraftLine): boolean {
+  return text[0] === "/" && COMMAND.test(text);
 }
 
 /** Quoting loses markup and reflows lines. */

@@ -1,16 +1,26 @@
 // Works out from a regular expression which strings a line must hold for it to match.
-import { type AST, parseRegExpLiteral } from "@eslint-community/regexpp";
-import { type Clause, EDGE, type Gate, LONGEST_LITERAL, START } from "./literal-scanner.js";
+import type { AST } from "@eslint-community/regexpp";
+import { type Clause, EDGE, LONGEST_LITERAL, START } from "./literal-scanner.js";
 
 const MOST_GROUPS_KEPT = 2000;
-const MOST_SPELLINGS = 32;
-/** The scanner keeps three bits for each branch, and a fourth clause would seldom rule a line out. */
-const MOST_CLAUSES = 3;
+const MOST_SPELLINGS = 64;
+/** Enough for the digits. */
+const LARGEST_SET = 10;
+const MOST_COPIES = 3;
+/** Another clause would seldom rule a line out. */
+const MOST_CLAUSES = 4;
 /** On more lines than this, a clause costs more to look for than it saves. */
-const TOO_FREQUENT = 3 ** -2.5;
+const TOO_FREQUENT = { output: 0.1, words: 0.6 };
+/** So does one with a literal that is commoner than three letters. */
+const TOO_SHORT = 1 / 3 ** 3;
+
+/** A gate that passes this few lines needs no more clauses. Patterns for words cost the most to run in vain. */
+const RARE_ENOUGH = { output: 3 ** -5, words: 3 ** -8 };
 
 /** Words on so many lines that they filter little. */
-const COMMON = /error|failed|cuda|version|device|amdgpu|gpu|torch|python|the |ing\b|tion|rocm|memory|kernel|00+/g;
+const COMMON = /error|failed|cuda|version|device|amdgpu|torch|python|tion|driver|nvidia|test|rocm|memory|kernel/g;
+/** Characters that count double. */
+const RARE = /[#@$]|\P{ASCII}/gu;
 const MARKS = new RegExp(`[${EDGE}${START}]`, "g");
 const ANY_LETTER = /^(?:\\w|\[(?:\\w|a-z)[^\]]*\])$/;
 
@@ -28,35 +38,31 @@ interface Literals {
 
 const NOTHING_KNOWN: Literals = { choices: [] };
 
-/** A top-level alternative. */
-export interface Branch {
-  readonly source: string;
-  readonly clauses: readonly Clause[];
-}
-
-export function branchesOf(regex: RegExp): Branch[] {
-  const branches = flattened(parseRegExpLiteral(regex).pattern.alternatives).map(({ elements, raw }) => {
-    const choices = ofSequence(elements).choices.filter(
-      ({ frequency }, rank) => rank === 0 || frequency < TOO_FREQUENT,
-    );
-    return { source: raw, clauses: choices.map(({ clause }) => clause) };
-  });
-  if (branches.some(({ clauses }) => clauses.length === 0) || regex.global || regex.sticky) {
-    throw new Error(`${regex} needs a literal in every match, and no g or y flag`);
+/** The clauses that a line must meet for these elements to match in a row, the rarest first. */
+export function clausesOf(elements: readonly AST.Element[], isForWords: boolean): Clause[] {
+  const clauses: Clause[] = [];
+  let share = 1;
+  for (const choice of ofSequence(elements).choices) {
+    if (share < (isForWords ? RARE_ENOUGH.words : RARE_ENOUGH.output)) break;
+    if (clauses.length > 0 && !isWorthLookingFor(choice, isForWords)) continue;
+    clauses.push(withoutImplied(choice.clause));
+    share *= Math.min(1, choice.frequency);
   }
-  return branches;
+  return clauses;
 }
 
-export function requiredLiterals(regex: RegExp): Gate {
-  return branchesOf(regex).map(({ clauses }) => clauses);
+function isWorthLookingFor({ clause, frequency }: Choice, isForWords: boolean): boolean {
+  const limit = isForWords ? TOO_FREQUENT.words : TOO_FREQUENT.output;
+  return frequency < limit && clause.every((literal) => frequencyOf(literal) <= TOO_SHORT);
 }
 
-function flattened(alternatives: readonly AST.Alternative[]): AST.Alternative[] {
-  return alternatives.flatMap((alternative) => {
-    const [only, ...others] = alternative.elements;
-    const isBracketed = others.length === 0 && (only?.type === "Group" || only?.type === "CapturingGroup");
-    return isBracketed ? flattened(only.alternatives) : alternative;
-  });
+/** A line that holds "rocm-dev" holds "rocm" too. */
+function withoutImplied(literals: readonly string[]): string[] {
+  const kept: string[] = [];
+  for (const literal of literals.toSorted((a, b) => a.length - b.length)) {
+    if (!kept.some((shorter) => literal.includes(shorter))) kept.push(literal);
+  }
+  return kept;
 }
 
 function ofAlternatives(alternatives: readonly AST.Alternative[]): Literals {
@@ -90,7 +96,7 @@ function ofSequence(elements: readonly AST.Element[]): Literals {
     best = undefined;
   }
   for (const { exact, choices: inner } of partsOf(elements)) {
-    if (exact && run.length * exact.length <= MOST_SPELLINGS) {
+    if (exact && isWorthJoining(run, exact)) {
       if (exact.length > 1) consider(choiceOf(run));
       run = run.flatMap((head) => exact.map((tail) => head + tail));
       continue;
@@ -107,6 +113,11 @@ function ofSequence(elements: readonly AST.Element[]): Literals {
   return { exact: isExact ? run : undefined, choices: choices.slice(0, MOST_CLAUSES) };
 }
 
+function isWorthJoining(heads: readonly string[], tails: readonly string[]): boolean {
+  if (tails.length === 1) return true;
+  return heads.length * tails.length <= MOST_SPELLINGS && heads.some(({ length }) => length < LONGEST_LITERAL);
+}
+
 function partsOf(elements: readonly AST.Element[]): Literals[] {
   const parts: Literals[] = [];
   let characters = "";
@@ -117,9 +128,18 @@ function partsOf(elements: readonly AST.Element[]): Literals[] {
     }
     if (characters) parts.push(exactly(characters.toLowerCase()));
     characters = "";
-    parts.push(ofElement(element));
+    if (element.type === "Quantifier" && element.min > 0) parts.push(...ofRepeats(element));
+    else parts.push(ofElement(element));
   }
   return characters ? [...parts, exactly(characters.toLowerCase())] : parts;
+}
+
+/** The first copies belong to the run before them, and the last to the run after. */
+function ofRepeats({ element, min, max }: AST.Quantifier): Literals[] {
+  const copy = ofElement(element);
+  if (!copy.exact) return [copy];
+  const copies = Array.from({ length: Math.min(min, MOST_COPIES) }, () => copy);
+  return max === copies.length ? copies : [...copies, NOTHING_KNOWN, ...copies];
 }
 
 function exactly(...exact: string[]): Literals {
@@ -130,12 +150,12 @@ function ofElement(element: AST.Element): Literals {
   switch (element.type) {
     case "Character":
       return exactly(String.fromCodePoint(element.value).toLowerCase());
+    case "CharacterSet":
     case "CharacterClass": {
-      const members = element.elements.flatMap(
-        (member) => (member.type === "Character" && ofElement(member).exact) || [],
-      );
-      const isSmallSet = !element.negate && members.length <= 4 && members.length === element.elements.length;
-      return isSmallSet ? exactly(...new Set(members)) : NOTHING_KNOWN;
+      const members = membersOf(element);
+      return members && members.length <= LARGEST_SET
+        ? exactly(...new Set([...members].map((member) => member.toLowerCase())))
+        : NOTHING_KNOWN;
     }
     case "Assertion":
       return exactly(element.kind === "start" ? START : isEdge(element) ? EDGE : "");
@@ -143,14 +163,25 @@ function ofElement(element: AST.Element): Literals {
     case "CapturingGroup":
       return ofGroup(element);
     case "Quantifier": {
-      const { exact, choices } = ofElement(element.element);
-      if (element.min === 0) return element.max === 1 && exact ? exactly("", ...exact) : NOTHING_KNOWN;
-      const choice = choices.length === 0 && exact ? choiceOf(exact) : undefined;
-      return { choices: choice ? [choice] : choices };
+      const { exact } = ofElement(element.element);
+      return element.max === 1 && exact ? exactly("", ...exact) : NOTHING_KNOWN;
     }
     default:
       return NOTHING_KNOWN;
   }
+}
+
+/** All the characters of a set, if they can be listed. */
+function membersOf(set: AST.Node): string | undefined {
+  if (set.type === "Character") return String.fromCodePoint(set.value);
+  if (set.type === "CharacterSet") return set.kind === "digit" && !set.negate ? "0123456789" : undefined;
+  if (set.type === "CharacterClassRange") {
+    const length = set.max.value - set.min.value + 1;
+    if (length > LARGEST_SET) return undefined;
+    return String.fromCodePoint(...Array.from({ length }, (_, offset) => set.min.value + offset));
+  }
+  const members = set.type === "CharacterClass" && !set.negate ? set.elements.map(membersOf) : [undefined];
+  return members.includes(undefined) ? undefined : members.join("");
 }
 
 /** Patterns are built from shared pieces, and working each out once shortens the start. */
@@ -204,6 +235,13 @@ function literalOf(spelling: string): string | undefined {
 
 /** A rough share of the lines that hold it. */
 function frequencyOf(literal: string): number {
-  const length = literal.replace(COMMON, "..").trim().length + (literal[0] === START ? 1 : 0);
-  return 1 / 3 ** Math.min(LONGEST_LITERAL, length);
+  const plain = literal.replace(MARKS, "").replace(COMMON, "...").replace(/00+/g, "00").replace(RARE, "..").trim();
+  return (
+    1 /
+    3 **
+      Math.min(
+        LONGEST_LITERAL,
+        plain.length + (literal[0] === START ? 1.5 : 0) + (literal.match(MARKS)?.length ?? 0) / 2,
+      )
+  );
 }

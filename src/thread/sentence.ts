@@ -41,9 +41,11 @@ function surroundings({ line: { text }, match }: Hit): Surroundings {
   return { before, after: stop < 0 ? rest : rest.slice(0, stop + 1) };
 }
 
-function afterLast(text: string, boundary: RegExp): string {
+/** `boundary` has the `g` flag. */
+export function afterLast(text: string, boundary: RegExp): string {
   let from = 0;
-  for (const match of text.matchAll(boundary)) from = match.index + match[0].length;
+  boundary.lastIndex = 0;
+  while (boundary.test(text)) from = boundary.lastIndex;
   return text.slice(from);
 }
 

@@ -1,42 +1,77 @@
 import type { Line } from "./line.js";
-import type { Candidates } from "./literal-scanner.js";
-import { execBranches, isWords, type Pattern, scanForPatterns } from "./pattern.js";
+import {
+  type Candidates,
+  declaredPatterns,
+  execEntries,
+  NEXT,
+  type Pattern,
+  POSITION,
+  scanForPatterns,
+} from "./pattern.js";
 
 export interface Hit {
   readonly line: Line;
   readonly match: RegExpExecArray;
 }
 
+/** A hit as a text gives it. */
+export interface Found extends Hit {
+  /** Among the text's candidates, for `onLine`. */
+  readonly place: number;
+}
+
 const NONE: readonly never[] = [];
+const UNSCANNED: Candidates = new Int32Array(0);
 
 /** Lines in thread order, searchable by declared patterns at a cost that follows the hits, not the size. */
 export class Text {
-  readonly lines: readonly Line[];
-  /** For a part of another text: that text, whose scan it shares, and its own lines at their places there. */
+  /** For a part of another text, these are the whole's: its lines and its scan. */
+  readonly #all: readonly Line[];
   readonly #whole: Text;
-  readonly #byPosition: readonly (Line | undefined)[];
-  #candidates: Candidates = [];
+  readonly #keeps: ((line: Line) => boolean) | undefined;
+  #candidates = UNSCANNED;
+  /** How many patterns there were at the scan. */
+  #patternCount = 0;
+  #derived: Map<unknown, unknown> | undefined;
 
-  constructor(lines: readonly Line[], whole?: Text) {
-    this.lines = lines;
-    this.#whole = whole ?? this;
-    const spread = whole && new Array<Line | undefined>((lines.at(-1)?.index ?? -1) + 1).fill(undefined);
-    if (spread) for (const line of lines) spread[line.index] = line;
-    this.#byPosition = spread ?? lines;
+  constructor(lines: readonly Line[], part?: { readonly whole: Text; keeps(line: Line): boolean }) {
+    this.#all = lines;
+    this.#whole = part?.whole ?? this;
+    this.#keeps = part?.keeps;
   }
 
-  /** The lines that `keep` takes, as a text that needs no scan of its own. */
+  get lines(): readonly Line[] {
+    return this.#keeps ? this.#all.filter(this.#keeps) : this.#all;
+  }
+
+  /** The lines that `keep` takes, as a text that needs no scan of its own. Only lines that may match are put to it. */
   filter(keep: (line: Line) => boolean): Text {
-    return new Text(this.lines.filter(keep), this.#whole);
+    const outer = this.#keeps;
+    return new Text(this.#all, { whole: this.#whole, keeps: outer ? (line) => keep(line) && outer(line) : keep });
+  }
+
+  /** What `derive` makes of this text, worked out once. */
+  derived<Value>(derive: (text: Text) => Value): Value {
+    this.#derived ??= new Map();
+    const known = this.#derived.get(derive);
+    if (known !== undefined) return known as Value;
+    const value = derive(this);
+    this.#derived.set(derive, value);
+    return value;
+  }
+
+  /** False when no line can match. It runs no expression. */
+  mayHave({ id }: Pattern): boolean {
+    return this.#firstPlace(id) !== 0;
   }
 
   /** The first match on each line that has one, up to `limit` lines. */
-  find(pattern: Pattern, limit = Number.POSITIVE_INFINITY): readonly Hit[] {
-    const pairs = this.candidatesOf(pattern);
-    if (pairs === NONE) return NONE;
-    const hits: Hit[] = [];
-    for (let at = 0; at < pairs.length && hits.length < limit; at += 2) {
-      const hit = this.#hit(pattern, pairs, at);
+  find(pattern: Pattern, limit = Number.POSITIVE_INFINITY): readonly Found[] {
+    const start = this.#firstPlace(pattern.id);
+    if (start === 0) return NONE;
+    const hits: Found[] = [];
+    for (let place = start; place !== 0 && hits.length < limit; place = this.#nextLine(place)) {
+      const hit = this.#hit(place);
       if (hit) hits.push(hit);
     }
     return hits;
@@ -44,22 +79,35 @@ export class Text {
 
   /** The first hit that `accept` takes; the search ends there. */
   first(pattern: Pattern, accept?: (hit: Hit) => boolean): Hit | undefined {
-    const pairs = this.candidatesOf(pattern);
-    for (let at = 0; at < pairs.length; at += 2) {
-      const hit = this.#hit(pattern, pairs, at);
+    for (let place = this.#firstPlace(pattern.id); place !== 0; place = this.#nextLine(place)) {
+      const hit = this.#hit(place);
       if (hit && (!accept || accept(hit))) return hit;
     }
     return undefined;
   }
 
   /** The last hit that `accept` takes, searching from the end. */
-  last(pattern: Pattern, accept: (hit: Hit) => boolean): Hit | undefined {
-    const pairs = this.candidatesOf(pattern);
-    for (let at = pairs.length - 2; at >= 0; at -= 2) {
-      const hit = this.#hit(pattern, pairs, at);
+  last(pattern: Pattern, accept: (hit: Found) => boolean): Hit | undefined {
+    const places: number[] = [];
+    for (let place = this.#firstPlace(pattern.id); place !== 0; place = this.#nextLine(place)) places.push(place);
+    for (let place = places.pop(); place !== undefined; place = places.pop()) {
+      const hit = this.#hit(place);
       if (hit && accept(hit)) return hit;
     }
     return undefined;
+  }
+
+  /** A hit and the pattern's later matches on its line, up to `most` in all. */
+  onLine(first: Found, most: number): Hit[] {
+    const { line, place } = first;
+    const hits: Hit[] = [first];
+    for (let from = endOf(first.match); from < line.text.length && hits.length < most; ) {
+      const match = execEntries(this.#candidates, place, line.text, from);
+      if (!match) break;
+      hits.push(foundOf(line, match, place));
+      from = endOf(match);
+    }
+    return hits;
   }
 
   has(pattern: Pattern): boolean {
@@ -68,39 +116,45 @@ export class Text {
 
   /** The line `offset` places on (or back) in the whole text, if it is in the same post or attachment. */
   neighbour(line: Line, offset = 1): Line | undefined {
-    const other = this.#whole.lines[line.index + offset];
+    const lines = this.#all;
+    const position = line.index + offset;
+    const other = position >= 0 && position < lines.length ? lines[position] : undefined;
     return other?.turn === line.turn && other.file === line.file ? other : undefined;
   }
 
-  protected exec(pattern: Pattern, branches: number, text: string): RegExpExecArray | null {
-    return execBranches(pattern, branches, text);
+  #hit(place: number): Found | undefined {
+    const line = this.#all[this.#candidates[place + POSITION] as number] as Line;
+    if (this.#keeps && !this.#keeps(line)) return undefined;
+    const match = execEntries(this.#candidates, place, line.text);
+    return match ? foundOf(line, match, place) : undefined;
   }
 
-  #hit(pattern: Pattern, pairs: readonly number[], at: number): Hit | undefined {
-    const position = pairs[at] as number;
-    const line = position < this.#byPosition.length ? this.#byPosition[position] : undefined;
-    const match = line && this.exec(pattern, pairs[at + 1] as number, line.text);
-    return match ? { line, match } : undefined;
+  #nextLine(place: number): number {
+    const found = this.#candidates;
+    let next = found[place + NEXT] as number;
+    while (next !== 0 && found[next + POSITION] === found[place + POSITION]) next = found[next + NEXT] as number;
+    return next;
   }
 
-  protected candidatesOf({ id }: Pattern): readonly number[] {
-    if (this.lines.length === 0) return NONE;
+  #firstPlace(id: number): number {
+    if (id >= this.#patternCount) this.#scan();
+    return this.#candidates[id] as number;
+  }
+
+  #scan(): void {
     const whole = this.#whole;
-    if (id >= whole.#candidates.length) whole.#candidates = scanForPatterns(whole.lines);
-    return whole.#candidates[id] ?? NONE;
+    const count = declaredPatterns().length;
+    if (whole.#patternCount < count) whole.#candidates = scanForPatterns(this.#all);
+    whole.#patternCount = count;
+    this.#candidates = whole.#candidates;
+    this.#patternCount = count;
   }
 }
 
-/** For a text that only a few patterns are ever tried on, which is quicker than scanning it for all. */
-export class UnscannedText extends Text {
-  protected override candidatesOf({ isForWords }: Pattern): readonly number[] {
-    const lines = isForWords ? this.lines.filter(isWords) : this.lines;
-    const pairs: number[] = [];
-    for (const { index } of lines) pairs.push(index, 0);
-    return pairs;
-  }
+function foundOf(line: Line, match: RegExpExecArray, place: number): Found {
+  return { line, match, place };
+}
 
-  protected override exec({ regex }: Pattern, _branches: number, text: string): RegExpExecArray | null {
-    return regex.exec(text);
-  }
+function endOf(match: RegExpExecArray): number {
+  return match.index + match[0].length;
 }

@@ -1,8 +1,10 @@
 // Chooses what to ask for.
+
 import type { AskContext, AskRule } from "../failures/types.js";
-import type { ItemState } from "../machine/items/types.js";
+import type { DataItem, ItemState } from "../machine/items/types.js";
 import { isProblemGone } from "../machine/problem-status.js";
 import type { Report } from "../machine/types.js";
+import { joined } from "../thread/lists.js";
 import type { Steering } from "./analysis.js";
 import { Grouping, type Request } from "./grouping.js";
 import type { Settings } from "./settings.js";
@@ -80,6 +82,17 @@ const BECAUSE: Readonly<Record<string, string>> = {
   unavailable: "the reporter cannot get it",
 };
 
+const itemIndexes = new WeakMap<Settings, ReadonlyMap<string, DataItem>>();
+
+function itemsById(settings: Settings): ReadonlyMap<string, DataItem> {
+  let index = itemIndexes.get(settings);
+  if (!index) {
+    index = new Map(settings.items.map((item) => [item.id, item]));
+    itemIndexes.set(settings, index);
+  }
+  return index;
+}
+
 export function chooseAsks(context: AskContext, verdict: Verdict, settings: Settings, steering: Steering): Asking {
   const { failure, classId } = verdict;
   const ordered: AskRule[] = (steering.extraAsks ?? []).map((item) => ({ item, reason: "a maintainer asks for it" }));
@@ -102,8 +115,9 @@ export function chooseAsks(context: AskContext, verdict: Verdict, settings: Sett
 
   const passedOver = new Map<string, string>();
   const grouping = new Grouping();
+  const items = itemsById(settings);
   for (const rule of [...ordered, ...usual]) {
-    const item = settings.items.find(({ id }) => id === rule.item);
+    const item = items.get(rule.item);
     if (!item || grouping.has(item.id)) continue;
     const isAlone = rule === SYSTEM && !grouping.machine;
     const obstacle = whyNot(rule) ?? (isAlone ? "it is not worth a request of its own" : undefined);
@@ -113,10 +127,12 @@ export function chooseAsks(context: AskContext, verdict: Verdict, settings: Sett
       continue;
     }
     passedOver.delete(item.id);
-    grouping.add({ ...collection, item: item.id, reason: rule.reason, state: context.stateOf(item.id) }, item.group);
+    const { title, command, hint, writesFile } = collection;
+    const state = context.stateOf(item.id);
+    grouping.add({ title, command, hint, writesFile, item: item.id, reason: rule.reason, state }, item.group);
   }
 
   const { kept, dropped } = grouping.withinLimit(steering.extraAsks ?? []);
-  for (const { item } of dropped.flat()) passedOver.set(item, "three requests are the most");
+  for (const { item } of joined(dropped)) passedOver.set(item, "three requests are the most");
   return { requests: kept, passedOver, isProblemGone: isGone };
 }

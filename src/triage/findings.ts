@@ -21,7 +21,7 @@ export function distinctClues(clues: Case): Clue[] {
 }
 
 function evidenceOf({ line, focus, ruleId }: Clue): Evidence {
-  return { ...placeOf(line), text: excerpt(line.text, LONGEST_LINE, focus), signature: ruleId };
+  return Object.assign(placeOf(line), { text: excerpt(line.text, LONGEST_LINE, focus), signature: ruleId });
 }
 
 function findingOf(clues: Case): Finding {

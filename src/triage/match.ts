@@ -1,14 +1,14 @@
 // Runs the catalogue's rules on a report.
 
-import { CATALOGUE } from "../failures/index.js";
 import type { Scope } from "../failures/scope/index.js";
 import type { Account, Detector, FailureClass, Sign, Signature } from "../failures/types.js";
 import type { Report } from "../machine/types.js";
 import { isTitle } from "../thread/line.js";
-import { type Pattern, pattern, wordPattern } from "../thread/pattern.js";
+import type { Pattern } from "../thread/pattern.js";
 import { isDenied, isSupposed } from "../thread/sentence.js";
 import type { Hit, Text } from "../thread/text.js";
 import { atMost, type Clue, type Source } from "./clue.js";
+import { ruleBookOf } from "./rule-book.js";
 import { isHarmless, sourceOf } from "./sift.js";
 
 /** Of a line that a log repeats, the first few and the last tell all there is. */
@@ -18,36 +18,27 @@ const MOST_SIFTED = 300;
 
 const PCI_ADDRESS = /\b(?:[\da-f]{4}:)([\da-f]{2}:[\da-f]{2})\b/;
 
-/** A config adds detectors only, so every line pattern is known when this module loads. */
-const PATTERNS = new Map<RegExp, Pattern>(
-  CATALOGUE.flatMap(({ signatures, accounts }) => [
-    ...signatures.map((rule) => [rule.pattern, pattern(rule.pattern)] as const),
-    ...accounts.map((rule) => [rule.pattern, wordPattern(rule.pattern)] as const),
-  ]),
-);
-
-function declared(regex: RegExp): Pattern {
-  const known = PATTERNS.get(regex);
-  if (!known) throw new Error(`${regex} is not in the catalogue`);
-  return known;
-}
-
 export function findClues(report: Report, scope: Scope, classes: readonly FailureClass[]): Clue[] {
+  const { exact, loose } = ruleBookOf(classes);
+  const { text } = report;
   const matcher = new Matcher(report, scope);
-  for (const failure of classes) {
-    for (const signature of failure.signatures) if (!signature.isLoose) matcher.trySignature(failure, signature);
-    for (const detector of failure.detectors) matcher.tryDetector(failure, detector);
+  for (const entry of exact) {
+    if (entry.kind === "detector") matcher.tryDetector(entry.failure, entry.rule);
+    else if (text.mayHave(entry.words)) matcher.trySignature(entry.failure, entry.rule, entry.words);
   }
   // Common wording cannot outrank proof. Then it matters only in the title, or as the symptom that a line needs.
   const { clues } = matcher;
   const isSettled = clues.some((clue) => isProof(clue, report)) && !clues.some(({ isIncidental }) => isIncidental);
-  const words = isSettled ? scope.narrative.filter(isTitle) : scope.narrative;
+  const told = isSettled ? scope.narrative.filter(isTitle) : scope.narrative;
   const { vendor } = report.machine;
-  for (const failure of classes) {
-    for (const signature of failure.signatures)
-      if (signature.isLoose && !isSettled) matcher.trySignature(failure, signature);
-    if (failure.vendors && vendor !== "unknown" && !failure.vendors.includes(vendor)) continue;
-    for (const account of failure.accounts) matcher.tryAccount(failure, account, words);
+  for (const entry of loose) {
+    if (!text.mayHave(entry.words)) continue;
+    const { failure } = entry;
+    if (entry.kind === "signature") {
+      if (!isSettled) matcher.trySignature(failure, entry.rule, entry.words);
+    } else if (!failure.vendors || vendor === "unknown" || failure.vendors.includes(vendor)) {
+      matcher.tryAccount(failure, entry.rule, entry.words, told);
+    }
   }
   return clues;
 }
@@ -66,8 +57,7 @@ class Matcher {
     this.#scope = scope;
   }
 
-  trySignature(failure: FailureClass, signature: Signature): void {
-    const lines = declared(signature.pattern);
+  trySignature(failure: FailureClass, signature: Signature, lines: Pattern): void {
     const { text } = this.#report;
     const first = text.find(lines, MOST_SIFTED);
     if (first.length === 0) return;
@@ -95,10 +85,17 @@ class Matcher {
     );
   }
 
-  tryAccount(failure: FailureClass, account: Account, words: Text): void {
-    const hit = words.first(declared(account.pattern), (each) => this.#isTold(account, each));
+  tryAccount(failure: FailureClass, account: Account, words: Pattern, told: Text): void {
+    const hit = told.first(words, (each) => this.#isTold(account, each));
     if (!hit) return;
-    this.clues.push(clueOf(failure, account, { ...hit, confidence: account.confidence ?? "likely" }, "account"));
+    this.clues.push(
+      clueOf(
+        failure,
+        account,
+        { line: hit.line, match: hit.match, confidence: account.confidence ?? "likely" },
+        "account",
+      ),
+    );
   }
 
   #isTold({ isGeneric }: Account, hit: Hit): boolean {

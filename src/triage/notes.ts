@@ -1,5 +1,6 @@
 import type { Report } from "../machine/types.js";
 import type { UnreadLink } from "../thread/conversation.js";
+import { present } from "../thread/lists.js";
 import { codeSpan } from "../thread/safe-text.js";
 import type { ItemStates } from "./asks.js";
 
@@ -12,7 +13,8 @@ function nameOf({ name, kind }: UnreadLink): string {
 
 /** What was not read, as Markdown. A link counts when its download failed, or it keeps something from being asked for. */
 export function unreadNotes({ unreadLinks, leftOut }: Report, states: ItemStates): string[] {
-  const places = [...states.values()].flatMap(({ status, at }) => (status === "linked" && at ? [at] : []));
+  if (unreadLinks.length === 0) return [...leftOut];
+  const places = present([...states.values()].map(({ status, at }) => (status === "linked" ? at : undefined)));
   const links = unreadLinks.filter(
     (link) =>
       link.problem ||

@@ -1,6 +1,7 @@
 // Which clues count, and which class they add up to.
+import { isKernelLine } from "../logs/dmesg.js";
 import type { Report } from "../machine/types.js";
-import { isTitle, type Line } from "../thread/line.js";
+import { isTitle } from "../thread/line.js";
 import { atMost, CERTAINTY, type Clue, DIRECTNESS } from "./clue.js";
 
 /** The clues of one class, the most telling first. */
@@ -24,22 +25,23 @@ function counts(clue: Clue): boolean {
 }
 
 /** A line of one maker's stack on a machine that runs another's: a probe, or a second card. */
-function isForeign({ vendor, line }: Clue, { machine }: Report, kernelLines: ReadonlySet<Line>): boolean {
+function isForeign({ vendor, line }: Clue, { machine, logs }: Report): boolean {
   if (!vendor || machine.vendor === "unknown" || vendor === machine.vendor) return false;
-  if (kernelLines.has(line)) return true;
+  if (isKernelLine(logs.kernel, line)) return true;
   const cards = machine.gpus.filter((gpu) => !gpu.isIntegrated || gpu.vendor === "amd").map((gpu) => gpu.vendor);
   return cards.includes(machine.vendor) && !cards.includes(vendor);
 }
 
 /** With nothing else found, a program built for the wrong maker's card has still failed, though not in that maker's driver. */
-function settleForeign(clues: readonly Clue[], report: Report, kernelLines: ReadonlySet<Line>): Clue[] {
-  const foreign = new Set(clues.filter((clue) => isForeign(clue, report, kernelLines)));
+function settleForeign(clues: readonly Clue[], report: Report): readonly Clue[] {
+  const foreign = new Set(clues.filter((clue) => isForeign(clue, report)));
+  if (foreign.size === 0) return clues;
   const hasNative = clues.some(
     (clue) => !foreign.has(clue) && counts(clue) && !clue.isIncidental && clue.classId !== "unknown",
   );
   return clues.map((clue) => {
     if (!foreign.has(clue)) return clue;
-    const isAside = hasNative || kernelLines.has(clue.line) || clue.classId === "driver-not-loaded";
+    const isAside = hasNative || isKernelLine(report.logs.kernel, clue.line) || clue.classId === "driver-not-loaded";
     return { ...clue, vendor: undefined, confidence: atMost(isAside ? "suspected" : "likely", clue.confidence) };
   });
 }
@@ -96,7 +98,27 @@ function explains(causes: Case, symptoms: Case): boolean {
 }
 
 function highest(score: Score<Clue>): Score<Case> {
-  return (clues) => Math.max(...clues.map((clue) => Number(score(clue))));
+  return (clues) => {
+    let most = Number.NEGATIVE_INFINITY;
+    for (const clue of clues) most = Math.max(most, Number(score(clue)));
+    return most;
+  };
+}
+
+function byCentrality({ logs }: Report): (a: Case, b: Case) => number {
+  return byScores<Case>(
+    ([clue]) => counts(clue),
+    highest(({ isProjectRule }) => isProjectRule),
+    ([{ classId }]) => classId !== "unknown",
+    highest(({ isExact, source }) => isExact && source === "output"),
+    highest(({ source }) => source === "output"),
+    highest(({ line, source }) => (source === "output" && !isKernelLine(logs.kernel, line) ? line.turn : -1)),
+    highest(({ line, isGeneric }) => (isTitle(line) ? (isGeneric ? 1 : 2) : 0)),
+    highest(({ line, source }) => (source === "output" ? line.index : -1)),
+    ([{ confidence }]) => CERTAINTY[confidence],
+    highest(({ isExact }) => isExact),
+    highest(({ source }) => DIRECTNESS[source]),
+  );
 }
 
 /**
@@ -105,23 +127,9 @@ function highest(score: Score<Clue>): Score<Case> {
  */
 export function rank(found: readonly Clue[], report: Report, failsVaguely: () => boolean): Case[] {
   if (found.length === 0) return [];
-  const kernelLines = new Set(report.logs.kernel.messages.map(({ line }) => line));
-  const native = settleForeign(found, report, kernelLines);
-  const cases = casesOf(settleIncidental(native, failsVaguely)).sort(
-    byScores<Case>(
-      ([clue]) => counts(clue),
-      highest(({ isProjectRule }) => isProjectRule),
-      ([{ classId }]) => classId !== "unknown",
-      highest(({ isExact, source }) => isExact && source === "output"),
-      highest(({ source }) => source === "output"),
-      highest(({ line, source }) => (source === "output" && !kernelLines.has(line) ? line.turn : -1)),
-      highest(({ line, isGeneric }) => (isTitle(line) ? (isGeneric ? 1 : 2) : 0)),
-      highest(({ line, source }) => (source === "output" ? line.index : -1)),
-      ([{ confidence }]) => CERTAINTY[confidence],
-      highest(({ isExact }) => isExact),
-      highest(({ source }) => DIRECTNESS[source]),
-    ),
-  );
+  const cases = casesOf(settleIncidental(settleForeign(found, report), failsVaguely));
+  if (cases.length === 1) return cases;
+  cases.sort(byCentrality(report));
   const chain = cases.slice(0, 1);
   for (;;) {
     const [symptom] = chain;

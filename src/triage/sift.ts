@@ -3,6 +3,7 @@
 import { HARMLESS } from "../failures/harmless.js";
 import type { Report } from "../machine/types.js";
 import { isTitle } from "../thread/line.js";
+import { matchIn, phrasePattern } from "../thread/pattern.js";
 import { isDenied, isSupposed } from "../thread/sentence.js";
 import type { Hit } from "../thread/text.js";
 import type { Source } from "./clue.js";
@@ -16,10 +17,13 @@ const GOING_ON = /\b(?:I|my|we)\b|^\w*[`"”]? (?:should|would|could|means|indic
 const LIST_ITEM = /^(?:[-*•]|\d{1,2}[.)]) [^:]*$/;
 const IN_EXPRESSION = /["'(=]/;
 
+const HARMLESS_LINES = HARMLESS.map(({ pattern, only }) => ({ words: phrasePattern(pattern), only }));
+
 export function isHarmless({ line, match }: Hit, report: Report): boolean {
-  const [start, end] = [match.index, match.index + match[0].length];
-  return HARMLESS.some(({ pattern, only }) => {
-    const harmless = pattern.exec(line.text);
+  const start = match.index;
+  const end = start + match[0].length;
+  return HARMLESS_LINES.some(({ words, only }) => {
+    const harmless = matchIn(words, line.text);
     if (!harmless || harmless.index >= end || harmless.index + harmless[0].length <= start) return false;
     return !only || only(line, report);
   });

@@ -25,14 +25,16 @@ export function studyThread(thread: Thread, settings: Settings, steering: Steeri
   const report = readReport(thread);
   const verdict = judge(report, settings, steering.classId);
   const isMuted = settings.silenced.has(verdict.classId) || settings.labelOnly.has(verdict.classId);
+  const { extraAsks = [] } = steering;
 
   function studyWith(asked: Steering["asked"]): Study {
-    const states = itemStates(report, settings.items, [...(asked?.items ?? []), ...(steering.extraAsks ?? [])]);
+    const states = itemStates(report, settings.items, [...(asked?.items ?? []), ...extraAsks]);
     const context = askContext(report, verdict, states);
     // A muted class has no requests of its own, but a maintainer's still go out.
     const asker = isMuted ? { ...verdict, failure: undefined } : verdict;
-    const asking = chooseAsks(context, asker, settings, { ...steering, asked });
-    return { report, settings, verdict, states, context, isMuted, unread: unreadNotes(report, states), ...asking };
+    const { requests, passedOver, isProblemGone } = chooseAsks(context, asker, settings, { extraAsks, asked });
+    const unread = unreadNotes(report, states);
+    return { report, settings, verdict, states, context, isMuted, unread, requests, passedOver, isProblemGone };
   }
 
   const study = studyWith(steering.asked);

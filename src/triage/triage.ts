@@ -1,3 +1,6 @@
+import type { ItemState } from "../machine/items/types.js";
+import { pathsOf } from "../machine/pcie/index.js";
+import { joined } from "../thread/lists.js";
 import type { Thread } from "../thread/schema.js";
 import type { Analysis, Steering, Triage } from "./analysis.js";
 import { findingsOf } from "./findings.js";
@@ -20,16 +23,21 @@ export function triage(thread: Thread, settings: Settings = DEFAULT_SETTINGS, st
   const { report, verdict, requests } = study;
   const labelled = settings.silenced.has(verdict.classId) ? { ...verdict, failure: undefined } : verdict;
   const labels = labelsFor(labelled, requests.length > 0, settings);
-  const known = [...study.states].filter(([, { status }]) => status !== "missing");
+  const items: Record<string, ItemState> = {};
+  const provided: string[] = [];
+  study.states.forEach((state, id) => {
+    if (state.status !== "missing") items[id] = state;
+    if (state.status === "provided") provided.push(id);
+  });
   const analysis: Analysis = {
     class: verdict.classId,
     confidence: verdict.confidence,
     vendor: verdict.vendor,
     findings: findingsOf(verdict),
-    provided: known.filter(([, { status }]) => status === "provided").map(([id]) => id),
-    items: Object.fromEntries(known),
-    asks: requests.flat().map(({ item, reason, command = "" }) => ({ item, reason, command })),
-    pciePaths: report.pcie.gpus.flatMap(({ path }) => path ?? []),
+    provided,
+    items,
+    asks: joined(requests).map(({ item, reason, command = "" }) => ({ item, reason, command })),
+    pciePaths: pathsOf(report.pcie),
     machine: report.machine,
     notes: [...report.mismatches.map(({ note }) => note), ...study.unread],
     knownIssue: knownIssueOf(study) ?? null,

@@ -76,7 +76,7 @@ describe("the affected machine", () => {
   it("is the reporter's alone", () => {
     const { text, others, roles } = conversationOf("mine", ["bystander", LOG], ["maintainer", "yours?"], "also mine");
     expect(texts(text)).toEqual(["mine", "also mine"]);
-    expect(texts(others)).toEqual([LOG, "yours?"]);
+    expect(texts(others())).toEqual([LOG, "yours?"]);
     expect(roles).toEqual(["reporter", "bystander", "maintainer", "reporter"]);
   });
 

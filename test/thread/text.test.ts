@@ -2,14 +2,30 @@ import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import { expect, it } from "vitest";
 import { CATALOGUE } from "../../src/failures/index.js";
-import { EDGE, LiteralScanner, START } from "../../src/thread/literal-scanner.js";
+import { EDGE, literalScanner, START } from "../../src/thread/literal-scanner.js";
 import { declaredPatterns, isWords, pattern } from "../../src/thread/pattern.js";
-import { requiredLiterals } from "../../src/thread/required-literals.js";
+import { partsOf } from "../../src/thread/pattern-parts.js";
 import "../../src/triage/triage.js";
 import { fenced, textOf } from "../support/thread.js";
 
+const requiredLiterals = (regex) => partsOf(regex).flatMap(({ gates }) => gates);
+
+/** For each list of gates, the positions of the lines that pass one. */
+function passing(owners, lines) {
+  const gates = owners.flatMap((each, owner) => each.map((clauses) => ({ clauses, owner, isForWords: false })));
+  const { scan, passed } = literalScanner(gates);
+  const found = owners.map(() => []);
+  for (const [position, line] of lines.entries()) {
+    for (const owner of passed.slice(0, scan(line, false))) found[owner].push(position);
+  }
+  return found;
+}
+
 it.each([
-  [/ring \w+ timeout/, [[[" timeout"], ["ring "]]]],
+  [/ring \w+ timeout/, [[[" timeout"]]]],
+  [/\bgpu\b.*hang/, [[[`${EDGE}gpu${EDGE}`], ["hang"]]]],
+  [/(?:rocm|rocm-dev).*/, [[["rocm"]]]],
+  [/xid +[78]/, [[["xid "]]]],
   [/(?:hip|cuda)Free/, [[["hipfree", "cudafree"]]]],
   [/colou?r|卡住/, [[["color", "colour"]], [["卡住"]]]],
   [/^FAIL\b|(?<![a-z])oom/i, [[[`${START}fail${EDGE}`]], [[`${EDGE}oom`]]]],
@@ -18,7 +34,7 @@ it.each([
   expect(requiredLiterals(regex)).toEqual(gate);
 });
 
-it.each([/\d+/, /abc|\w/, /(?:abc)?/, /abc/g])("refuses %s, which no literal can gate", (regex) => {
+it.each([/\w+/, /abc|\w/, /(?:abc)?/, /abc/g])("refuses %s, which no literal can gate", (regex) => {
   expect(() => requiredLiterals(regex)).toThrow("needs a literal");
 });
 
@@ -28,11 +44,14 @@ it("finds every line that a plain search would, overlaps included", () => {
   const groups = fc.array(fc.array(word("ab", 1), { minLength: 1, maxLength: 3 }), { minLength: 1, maxLength: 6 });
   fc.assert(
     fc.property(groups, fc.array(word("abABabx", 30)), (literals, lines) => {
-      const found = new LiteralScanner(literals.map((clause) => [[clause]])).scan(lines.map((text) => ({ text })));
+      const found = passing(
+        literals.map((clause) => [[clause]]),
+        lines,
+      );
       const holders = (group) =>
         [...lines.keys()].filter((at) => group.some((each) => lines[at].toLowerCase().includes(each)));
       for (const [group, each] of literals.entries()) {
-        expect(found[group] ?? []).toEqual(expect.arrayContaining(holders(each)));
+        expect(found[group]).toEqual(expect.arrayContaining(holders(each)));
       }
     }),
     { seed: 2, numRuns: 300 },
@@ -40,9 +59,9 @@ it("finds every line that a plain search would, overlaps included", () => {
 });
 
 it("leaves out the lines that do not meet every clause of a branch", () => {
-  const lines = ["GPU reset begin", "a GPU", "ring TIMEOUT", "timeouts", "# gpu", "a #"].map((text) => ({ text }));
+  const lines = ["GPU reset begin", "a GPU", "ring TIMEOUT", "timeouts", "# gpu", "a #"];
   const gates = [[[["gpu"], ["reset"]], [[`timeout${EDGE}`]]], [[[`${START}#`]]], [[["absent"]]]];
-  expect(new LiteralScanner(gates).scan(lines)).toEqual([[0, 2], [4], undefined]);
+  expect(passing(gates, lines)).toEqual([[0, 2], [4], []]);
 });
 
 it("finds for every declared pattern just what its regex finds on each line", () => {
@@ -53,7 +72,7 @@ it("finds for every declared pattern just what its regex finds on each line", ()
     .split("\n");
   const bodies = reports.map((line) => JSON.parse(line).body);
   const text = textOf([samples, "ЗАВИСАЕТ", "HÄNGT", fenced(samples.toUpperCase()), ...bodies].join("\n"));
-  const show = ({ line, match }) => `${line.index}:${match.index}:${match[0]}`;
+  const show = ({ line, match }) => JSON.stringify([line.index, match.index, [...match], match.groups]);
   for (const declared of declaredPatterns()) {
     const lines = declared.isForWords ? text.lines.filter(isWords) : text.lines;
     const hits = lines.map((line) => ({ line, match: declared.regex.exec(line.text) })).filter(({ match }) => match);

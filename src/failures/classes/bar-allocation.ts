@@ -1,4 +1,5 @@
 import type { Report } from "../../machine/types.js";
+import { gather } from "../../thread/lists.js";
 import { pattern } from "../../thread/pattern.js";
 import { isGpuAddress } from "../devices.js";
 import type { FailureClass, Sign } from "../types.js";
@@ -20,23 +21,23 @@ const SYMPTOMS = ["driver-not-loaded", "no-device", "runtime-init", "unknown"];
 
 function unassignedBars(report: Report): Sign[] {
   const { text, pcie } = report;
-  const logged = text.find(UNASSIGNED, 200).flatMap((hit): Sign[] => {
+  const logged = gather(text.find(UNASSIGNED, 200), (hit): Sign[] => {
     const isGpu = isGpuAddress(report, hit.match[1] ?? "", hit.line);
     if (isGpu === false) return [];
     return [
       isGpu
-        ? { ...hit, confidence: "confirmed" }
-        : { ...hit, confidence: "likely", isIncidental: true, causes: SYMPTOMS },
+        ? { confidence: "confirmed", ...hit }
+        : { confidence: "likely", isIncidental: true, causes: SYMPTOMS, ...hit },
     ];
   });
-  const listed = pcie.gpus.flatMap(({ unassignedBar: line, address }): Sign[] =>
+  const listed = gather(pcie.gpus, ({ unassignedBar: line, address }): Sign[] =>
     line ? [{ line, device: address, confidence: "confirmed", isIncidental: true, causes: SYMPTOMS }] : [],
   );
   const beforeProbe = text.has(PROBE_WITHOUT_SPACE) ? text.find(ANY_BAR_FAILURE, 20) : [];
   return [
     ...logged,
     ...listed,
-    ...beforeProbe.map((hit): Sign => ({ ...hit, confidence: "likely", isIncidental: true, causes: SYMPTOMS })),
+    ...beforeProbe.map((hit): Sign => ({ confidence: "likely", isIncidental: true, causes: SYMPTOMS, ...hit })),
   ];
 }
 

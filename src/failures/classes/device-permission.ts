@@ -19,7 +19,7 @@ const absentInContainer: Detector = {
     machine.isolation.some(({ value }) => value === "container")
       ? text
           .find(DEVICE_ABSENT, 20)
-          .map((hit) => ({ ...hit, confidence: "likely", causes: ["driver-not-loaded", "no-device", "runtime-init"] }))
+          .map((hit) => ({ confidence: "likely", causes: ["driver-not-loaded", "no-device", "runtime-init"], ...hit }))
       : [],
   samples: [
     "$ docker run rocm/dev-ubuntu-22.04 rocminfo\nUnable to open /dev/kfd read-write: No such file or directory",

@@ -36,8 +36,8 @@ const ABOUT_GPU_DRIVER = pattern(/Open GPU Kernel Modules|(?:amdgpu|nvidia|rock)
 
 /** Only a kernel module cares which kernel it is built for. */
 function buildsFailingForKernel({ text }: Report): Sign[] {
-  if (!text.has(ABOUT_GPU_DRIVER)) return [];
-  return text.find(FAILS_FOR_KERNEL, 5).map((hit) => ({ ...hit, confidence: "likely" }));
+  if (!text.mayHave(FAILS_FOR_KERNEL) || !text.has(ABOUT_GPU_DRIVER)) return [];
+  return text.find(FAILS_FOR_KERNEL, 5).map((hit) => ({ confidence: "likely", ...hit }));
 }
 
 export const driverNotLoaded: FailureClass = {

@@ -47,7 +47,7 @@ function blockedInDriver({ text }: Report): Sign[] {
     .filter(({ line }) =>
       text.lines.slice(line.index, line.index + FRAMES_SEARCHED).some((frame) => DRIVER_FRAME.test(frame.text)),
     )
-    .map((hit) => ({ ...hit, confidence: "confirmed" }));
+    .map((hit) => ({ confidence: "confirmed", ...hit }));
 }
 
 export const gpuHang: FailureClass = {

@@ -1,4 +1,5 @@
 import type { Report } from "../../machine/types.js";
+import { gather } from "../../thread/lists.js";
 import { pattern } from "../../thread/pattern.js";
 import { errorCodes } from "../codes/index.js";
 import { isGpuAddress } from "../devices.js";
@@ -17,12 +18,12 @@ const LINK_ERROR = anyOf(
 const LINK_FAULT = pattern(new RegExp(`([\\da-f]{2}:[\\da-f]{2})\\.\\d:.{0,30}(?:${LINK_ERROR})`));
 
 function linkFaults(report: Report): Sign[] {
-  return report.text.find(LINK_FAULT, 50).flatMap((hit): Sign[] => {
+  return gather(report.text.find(LINK_FAULT, 50), (hit): Sign[] => {
     const isGpu = isGpuAddress(report, hit.match[1] ?? "", hit.line);
-    if (isGpu) return [{ ...hit, confidence: "confirmed" }];
+    if (isGpu) return [{ confidence: "confirmed", ...hit }];
     // A port reports for whatever is behind it, so its own address names no GPU.
     return isGpu === undefined || hit.line.text.includes("pcieport")
-      ? [{ ...hit, confidence: "likely", isGeneric: true, device: "" }]
+      ? [{ confidence: "likely", isGeneric: true, device: "", ...hit }]
       : [];
   });
 }
@@ -126,7 +127,7 @@ export const hardwareFault: FailureClass = {
       id: "lspci-no-answer",
       means: "The card does not answer lspci. A sleeping laptop GPU looks the same.",
       detect: ({ pcie }) =>
-        pcie.gpus.flatMap(({ unresponsive: line, address }): Sign[] =>
+        gather(pcie.gpus, ({ unresponsive: line, address }): Sign[] =>
           line ? [{ line, device: address, confidence: "likely", isIncidental: true }] : [],
         ),
       samples: [

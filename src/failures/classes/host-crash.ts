@@ -1,5 +1,7 @@
 import { gpuLibraryVendor } from "../../logs/gpu-libraries.js";
+import { linesAfter } from "../../logs/search.js";
 import type { Report } from "../../machine/types.js";
+import { gather } from "../../thread/lists.js";
 import { pattern } from "../../thread/pattern.js";
 import { codeSpan } from "../../thread/safe-text.js";
 import { GPU_CALL } from "../codes/calls.js";
@@ -25,7 +27,7 @@ const CRASH_IN_MODULE = pattern(
 );
 
 function crashesInGpuLibrary({ logs }: Report): Sign[] {
-  return logs.backtraces.traces.flatMap(({ tool, signal, frames, responsible, gpuVendor }): Sign[] => {
+  return gather(logs.backtraces.traces, ({ tool, signal, frames, responsible, gpuVendor }): Sign[] => {
     // c10 marks where an error was noticed, and Ctrl-C where a program waited.
     if (!responsible || !gpuVendor || tool === "c10" || signal === "SIGINT") return [];
     const sign = {
@@ -33,25 +35,23 @@ function crashesInGpuLibrary({ logs }: Report): Sign[] {
       vendor: gpuVendor === "unknown" ? undefined : gpuVendor,
       means: responsible.library ? `It died inside ${codeSpan(responsible.library)}.` : undefined,
     };
-    if (signal !== undefined || tool !== "gdb") return [{ ...sign, confidence: "confirmed" }];
-    if (frames.some((frame) => DYING_FRAME.test(frame.function ?? ""))) return [{ ...sign, confidence: "likely" }];
+    if (signal !== undefined || tool !== "gdb") return [{ confidence: "confirmed", ...sign }];
+    if (frames.some((frame) => DYING_FRAME.test(frame.function ?? ""))) return [{ confidence: "likely", ...sign }];
     // The stack may be a hang's, so the reporter must speak of a crash too.
-    return [{ ...sign, confidence: "likely", isIncidental: true, causes: ["host-crash", "unknown"] }];
+    return [{ confidence: "likely", isIncidental: true, causes: ["host-crash", "unknown"], ...sign }];
   });
 }
 
 function signIn(library: string | undefined, place: Pick<Sign, "line" | "match">): Sign[] {
   const vendor = gpuLibraryVendor(library ?? "");
-  return vendor ? [{ ...place, confidence: "confirmed", vendor: vendor === "unknown" ? undefined : vendor }] : [];
+  return vendor ? [{ confidence: "confirmed", vendor: vendor === "unknown" ? undefined : vendor, ...place }] : [];
 }
 
 function crashRecords({ text }: Report): Sign[] {
-  const logged = text.find(CRASH_IN_MODULE, 50).flatMap((hit) => signIn(hit.match[1] ?? hit.match[2], hit));
+  const logged = gather(text.find(CRASH_IN_MODULE, 50), (hit) => signIn(hit.match[1] ?? hit.match[2], hit));
   // gdb says where it stopped, after a line about the thread, even when nobody asks for the stack.
-  const stops = text
-    .find(FATAL_SIGNAL, 20)
-    .flatMap((hit) => [1, 2].flatMap((offset) => text.neighbour(hit.line, offset) ?? []));
-  return [...logged, ...stops.flatMap((line) => signIn(STOPPED_IN.exec(line.text)?.[1], { line }))];
+  const stops = gather(text.find(FATAL_SIGNAL, 20), ({ line }) => [...linesAfter(text, line, 2)]);
+  return [...logged, ...gather(stops, (line) => signIn(STOPPED_IN.exec(line.text)?.[1], { line }))];
 }
 
 export const hostCrash: FailureClass = {

@@ -1,4 +1,5 @@
 import type { Report } from "../../machine/types.js";
+import { gather } from "../../thread/lists.js";
 import { pattern } from "../../thread/pattern.js";
 import { WITH_SEVERAL_GPUS } from "../conditions.js";
 import { isGpuAddress } from "../devices.js";
@@ -16,11 +17,11 @@ const FAULT = pattern(
 const ADDRESS = /\b([\da-f]{2}:[\da-f]{2})\.\d/;
 
 function faults(report: Report): Sign[] {
-  return report.text.find(FAULT, 50).flatMap((hit): Sign[] => {
+  return gather(report.text.find(FAULT, 50), (hit): Sign[] => {
     const address = ADDRESS.exec(hit.line.text)?.[1];
     const isGpu = address ? isGpuAddress(report, address, hit.line) : undefined;
     if (isGpu === false) return [];
-    return [isGpu ? { ...hit, confidence: "confirmed" } : { ...hit, confidence: "likely", isGeneric: true }];
+    return [isGpu ? { confidence: "confirmed", ...hit } : { confidence: "likely", isGeneric: true, ...hit }];
   });
 }
 

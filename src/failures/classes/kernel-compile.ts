@@ -16,9 +16,10 @@ const PTXAS = pattern(/ptxas/i);
 
 /** The program carries on, so this is the failure only when the title says so or nothing else is wrong. */
 function ptxasFallbacks({ text }: Report): Sign[] {
+  if (!text.mayHave(PTXAS_FALLBACK)) return [];
   const isIncidental = !text.first(PTXAS, ({ line }) => isTitle(line));
   const reach = { isIncidental, causes: ["host-crash", "unknown"] };
-  return text.find(PTXAS_FALLBACK, 3).map((hit) => ({ ...hit, ...reach, confidence: "likely", vendor: "nvidia" }));
+  return text.find(PTXAS_FALLBACK, 3).map((hit) => ({ confidence: "likely", vendor: "nvidia", ...reach, ...hit }));
 }
 
 export const kernelCompile: FailureClass = {

@@ -1,5 +1,6 @@
 import { gpuLibraryVendor } from "../../logs/gpu-libraries.js";
 import type { Report } from "../../machine/types.js";
+import { gather } from "../../thread/lists.js";
 import { type Pattern, pattern } from "../../thread/pattern.js";
 import { codeSpan } from "../../thread/safe-text.js";
 import { errorCodes } from "../codes/index.js";
@@ -55,7 +56,7 @@ const SYMPTOMS = [
 ];
 
 function loaderErrors({ text }: Report, errors: Pattern, what: string): Sign[] {
-  return text.find(errors, 100).flatMap(({ line, match }): Sign[] => {
+  return gather(text.find(errors, 100), ({ line, match }): Sign[] => {
     if (NOT_MISSED.test(line.text)) return [];
     const library = line.text.match(LIBRARY)?.find((name) => gpuLibraryVendor(name) ?? BACK_END.test(name));
     if (!library && !GPU_SYMBOL.test(match.slice(1).join(""))) return [];
@@ -64,8 +65,8 @@ function loaderErrors({ text }: Report, errors: Pattern, what: string): Sign[] {
     const sign = { line, match, means, vendor: vendor === "unknown" ? undefined : vendor };
     // Without the driver's own library, the runtime calls the driver too old.
     const causes = DRIVER_LIBRARY.test(library ?? "") ? [...SYMPTOMS, "version-mismatch"] : undefined;
-    if (!PROBE.test(line.text)) return [{ ...sign, confidence: "confirmed", causes }];
-    return [{ ...sign, confidence: "likely", isIncidental: true, causes: ["no-device", "runtime-init", "unknown"] }];
+    if (!PROBE.test(line.text)) return [{ confidence: "confirmed", causes, ...sign }];
+    return [{ confidence: "likely", isIncidental: true, causes: ["no-device", "runtime-init", "unknown"], ...sign }];
   });
 }
 

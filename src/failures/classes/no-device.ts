@@ -37,7 +37,7 @@ const WANTS_NVIDIA = pattern(/Found no NVIDIA driver on your system/);
 
 function buildsForNvidia({ text, machine }: Report): Sign[] {
   const isOtherMaker = machine.vendor !== "nvidia" && machine.gpus.some(({ vendor }) => vendor === machine.vendor);
-  return isOtherMaker ? text.find(WANTS_NVIDIA, 5).map((hit) => ({ ...hit, confidence: "likely" })) : [];
+  return isOtherMaker ? text.find(WANTS_NVIDIA, 5).map((hit) => ({ confidence: "likely", ...hit })) : [];
 }
 
 const LISTED_NOWHERE: Condition = {

@@ -1,6 +1,8 @@
 import { gpuByPciId } from "../../machine/gpus/index.js";
 import { targetAt } from "../../machine/pcie/cards.js";
+import { pathsOf } from "../../machine/pcie/index.js";
 import type { Report } from "../../machine/types.js";
+import { gather, present } from "../../thread/lists.js";
 import { pattern } from "../../thread/pattern.js";
 import { all, IN_VM, lacking, not, WITH_SEVERAL_GPUS } from "../conditions.js";
 import type { FailureClass, Sign } from "../types.js";
@@ -24,7 +26,7 @@ const NEEDS_ATOMICS_TEST = /printf|assert|deviceAllocation|Coherent|hostcall|fin
 const STARTS_WITHOUT_ATOMICS = /^gfx(?:9..|701)$/;
 
 function pathsAreFine({ pcie }: Report): boolean {
-  const paths = pcie.gpus.flatMap(({ path }) => path ?? []);
+  const paths = pathsOf(pcie);
   return paths.length > 0 && paths.every(({ atomics }) => atomics === "supported");
 }
 
@@ -61,14 +63,13 @@ function skippedDevices(report: Report): Sign[] {
 }
 
 function atomicsTests({ logs }: Report): Sign[] {
-  return logs.testRuns
-    .flatMap(({ results }) => results)
+  return gather(logs.testRuns, ({ results }) => results)
     .filter(({ name, outcome }) => outcome !== "passed" && outcome !== "skipped" && NEEDS_ATOMICS_TEST.test(name))
     .map(({ line }) => ({ line, confidence: "suspected" }));
 }
 
 function blockedPaths(report: Report): Sign[] {
-  return report.pcie.gpus.flatMap(({ path, line, blockingLine, address }): Sign[] => {
+  return gather(report.pcie.gpus, ({ path, line, blockingLine, address }): Sign[] => {
     if (path?.atomics !== "unsupported") return [];
     const target = targetAt(report.logs, address);
     const needsThemToStart = target !== undefined && !STARTS_WITHOUT_ATOMICS.test(target);
@@ -81,25 +82,29 @@ function blockedPaths(report: Report): Sign[] {
     // Hangs have many causes, so a blocked path proves one only where the queue itself is seen stuck.
     const hang = report.text.has(QUEUE_STUCK) ? "confirmed" : "likely";
     return [
-      { ...sign, confidence: "confirmed", causes: proven },
-      { ...sign, confidence: hang, causes: ["gpu-hang", "test-timeout"] },
+      { confidence: "confirmed", causes: proven, ...sign },
+      { confidence: hang, causes: ["gpu-hang", "test-timeout"], ...sign },
     ];
   });
 }
 
 function illegalState(report: Report): Sign[] {
-  if (pathsAreFine(report) || report.text.has(STREAM_CAPTURE) || report.machine.platform === "windows") return [];
-  return report.text.find(ILLEGAL_STATE, 20).map((hit) => ({ ...hit, confidence: "likely", vendor: "amd" }));
+  if (!report.text.mayHave(ILLEGAL_STATE) || report.machine.platform === "windows") return [];
+  if (pathsAreFine(report) || report.text.has(STREAM_CAPTURE)) return [];
+  return report.text.find(ILLEGAL_STATE, 20).map((hit) => ({ confidence: "likely", vendor: "amd", ...hit }));
 }
 
 function hints(report: Report): Sign[] {
   if (!mayLackAtomics(report)) return [];
-  const { text, others, roles, machine } = report;
-  const mentions = [text.first(NAMED), others.first(NAMED, ({ line }) => roles[line.turn] === "maintainer")];
+  const { text, others, othersMaySay, roles, machine } = report;
+  const raised = othersMaySay(/atomic/i)
+    ? others().first(NAMED, ({ line }) => roles[line.turn] === "maintainer")
+    : undefined;
+  const mentions = [text.first(NAMED), raised];
   // A second card on a desktop board often hangs off the chipset.
   const stuck = machine.hasSeveralGpus ? text.first(QUEUE_STUCK) : undefined;
-  const lines = [stuck, text.first(CHANGED_SLOT), ...mentions].flatMap((hit) => hit?.line ?? []);
-  return [...atomicsTests(report), ...lines.map((line): Sign => ({ line, confidence: "suspected" }))];
+  const hits = present([stuck, text.first(CHANGED_SLOT), ...mentions]);
+  return [...atomicsTests(report), ...hits.map(({ line }): Sign => ({ line, confidence: "suspected" }))];
 }
 
 export const pcieAtomics: FailureClass = {

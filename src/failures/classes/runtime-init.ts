@@ -1,4 +1,5 @@
 import type { Report } from "../../machine/types.js";
+import { gather } from "../../thread/lists.js";
 import { pattern } from "../../thread/pattern.js";
 import { errorCodes } from "../codes/index.js";
 import { deviceListing } from "../common-asks.js";
@@ -19,7 +20,7 @@ const START_UP_FRAME =
   /HSAContext::HSAContext|\bhsa_init\b|core::Runtime::(?:Load|Acquire)\b|\bi?hipInit\b|\bhip::init\b|\bhsaKmtOpenKFD\b|\bzeInit\b|\b(?:roc::Device|amd::Runtime)::init\b/;
 
 function abortsAtStartUp({ logs }: Report): Sign[] {
-  return logs.backtraces.traces.flatMap(({ frames, signal }): Sign[] => {
+  return gather(logs.backtraces.traces, ({ frames, signal }): Sign[] => {
     const frame = frames.find((candidate) => START_UP_FRAME.test(candidate.function ?? ""));
     // An abort is the runtime giving up. A segfault is a crash, and Ctrl-C a hang.
     const isAbort = signal === undefined || signal === "SIGABRT";
@@ -43,7 +44,7 @@ function failsInFirstCall({ text }: Report): Sign[] {
     .filter(({ line }) =>
       text.find(START_UP_CALL, 50).some((call) => Math.abs(call.line.index - line.index) <= LINES_SEARCHED),
     )
-    .map((hit) => ({ ...hit, confidence: "likely" }));
+    .map((hit) => ({ confidence: "likely", ...hit }));
 }
 
 export const runtimeInit: FailureClass = {

@@ -1,4 +1,5 @@
 import type { Report } from "../../machine/types.js";
+import { gather } from "../../thread/lists.js";
 import { pattern } from "../../thread/pattern.js";
 import { compilerGivesUp, doesNotBuild, unnamedBuildFailures } from "../build-wording.js";
 import { errorCodes } from "../codes/index.js";
@@ -26,7 +27,7 @@ const HAS_BUILD_LOG: Condition = {
 };
 
 function diesWhileBuilding({ logs }: Report): Sign[] {
-  return logs.backtraces.traces.flatMap(({ frames, signal }): Sign[] => {
+  return gather(logs.backtraces.traces, ({ frames, signal }): Sign[] => {
     const frame = frames.find((candidate) => BUILD_FRAME.test(candidate.function ?? ""));
     return frame && signal !== "SIGINT" ? [{ line: frame.line, confidence: "likely" }] : [];
   });

@@ -1,4 +1,5 @@
 import type { Report } from "../../machine/types.js";
+import { gather } from "../../thread/lists.js";
 import { ATOMICS_CHECK } from "../common-asks.js";
 import { testSigns } from "../test-results.js";
 import type { FailureClass, Sign } from "../types.js";
@@ -12,7 +13,7 @@ const FAILS = /(?:fail(?:s|ed|ing|ures?)?|(?:is|are) (?:flaky|broken|red)|(?:do(
 function failedTests(report: Report): Sign[] {
   const named = testSigns(report, ["failed", "crashed"], "fail");
   if (named.length > 0) return named;
-  return report.logs.testRuns.flatMap(({ totals }): Sign[] =>
+  return gather(report.logs.testRuns, ({ totals }): Sign[] =>
     totals?.failed ? [{ line: totals.line, means: "", confidence: "confirmed", isGeneric: true }] : [],
   );
 }

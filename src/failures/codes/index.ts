@@ -20,19 +20,16 @@ export function errorCodes(classId: string): Detector[] {
       return code.except?.classId === classId ? [`${table.sample(code)} ${code.except.sample}`] : [];
     });
     const id = `${table.id}-code-${classId}`;
-    const detect: Detector["detect"] = ({ text }) => signsOf(text).get(id) ?? NONE;
+    const detect: Detector["detect"] = ({ text }) => text.derived(signsOf).get(id) ?? NONE;
     return samples.length > 0 ? [{ id, means: `The line holds an error code of ${table.api}.`, samples, detect }] : [];
   });
 }
 
-const decoded = new WeakMap<Text, Map<string, Sign[]>>();
-
-/** Every class's detector asks, so the thread is decoded once. */
+/** By detector. Every class's detectors ask, so the thread is decoded once. */
 function signsOf(text: Text): Map<string, Sign[]> {
-  let signs = decoded.get(text);
-  if (signs) return signs;
-  signs = new Map();
-  for (const table of CODE_TABLES) {
+  const signs = new Map<string, Sign[]>();
+  for (const { table, patterns } of READERS) {
+    if (!patterns.some((each) => text.mayHave(each))) continue;
     for (const { code, hit, decoding } of codesIn(text, table)) {
       const classId = code.except?.where.test(hit.line.text) ? code.except.classId : code.classId;
       const id = `${table.id}-code-${classId}`;
@@ -47,7 +44,6 @@ function signsOf(text: Text): Map<string, Sign[]> {
       if (!signs.get(id)?.push(sign)) signs.set(id, [sign]);
     }
   }
-  decoded.set(text, signs);
   return signs;
 }
 
@@ -86,6 +82,7 @@ function keyOf(words: string): string {
 
 const WORDS = new Map(CODE_TABLES.map((table) => [table, [table.names ?? [], table.texts ?? []].flat()]));
 
+const READERS = CODE_TABLES.map((table) => ({ table, patterns: [...(WORDS.get(table) ?? []), ...table.numbers] }));
 const BY_WORDS = new Map(
   CODE_TABLES.map((table) => {
     const spellings = (code: ErrorCode): string[] => [code.name, ...(code.aliases ?? []), ...(code.texts ?? [])];

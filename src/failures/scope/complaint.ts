@@ -1,12 +1,12 @@
 // Weighs the reporter's words for trouble that fits no class.
 import { isTitle } from "../../thread/line.js";
-import type { Pattern } from "../../thread/pattern.js";
+import { once } from "../../thread/once.js";
+import { matches, type Pattern } from "../../thread/pattern.js";
 import { clauseFrom, isDenied, isSupposed, sentenceAround } from "../../thread/sentence.js";
 import type { Hit, Text } from "../../thread/text.js";
 import { isHitAboutSomethingElse } from "./elsewhere.js";
 import { isBugReport } from "./genre.js";
 import { namesGpu, namesWorkload, ON_GPU } from "./gpu-words.js";
-import { once } from "./once.js";
 import type { Opening } from "./opening.js";
 import { BLACKOUT, CRASH, FAILURE, GARBAGE, OWN_TROUBLE, POOR_RESULT, TROUBLE, WORKS_ON_CPU } from "./trouble.js";
 
@@ -44,21 +44,6 @@ const BARE_NOUN = /^(?:error|issue|problem)/i;
 /** What is generally known. */
 const HEARSAY = /\b(?:I (?:know|read|heard|understand)|as far as I)\b/i;
 
-function* hitsOf(narrative: Text, words: Pattern): Generator<Hit> {
-  for (const { line } of narrative.find(words, MOST_LINES)) {
-    const matches = [...line.text.matchAll(everywhere(words))];
-    for (const match of matches.slice(0, MOST_ON_A_LINE)) yield { line, match };
-  }
-}
-
-const GLOBAL = new Map<Pattern, RegExp>();
-
-function everywhere(words: Pattern): RegExp {
-  const regex = GLOBAL.get(words) ?? new RegExp(words.regex, "gi");
-  GLOBAL.set(words, regex);
-  return regex;
-}
-
 function tiePoints(sentence: string, mention: Mention): number {
   if (mention === "title" || namesGpu(sentence)) return 2;
   return mention === "story" || namesWorkload(sentence) ? 1 : 0;
@@ -66,29 +51,36 @@ function tiePoints(sentence: string, mention: Mention): number {
 
 /** A title that sets another topic makes trouble in the body an aside. */
 function titlePoints({ subject }: Opening): number {
-  return TROUBLE.test(subject) || subject.split(" ").length <= MOST_WORDS_OF_BARE_TITLE ? 1 : 0;
+  return matches(TROUBLE, subject) || subject.split(" ").length <= MOST_WORDS_OF_BARE_TITLE ? 1 : 0;
 }
 
 /** The title names no more than an API, and nobody in the text ran anything. */
 function isAboutApi({ title, story }: Opening): boolean {
-  return story !== "" && !FIRST_HAND.test(story) && !/gpu\b|cuda|rocm/i.test(title) && !ON_GPU.regex.test(title);
+  const { lines } = story;
+  const isImpersonal = lines.length > 0 && !lines.some(({ text }) => FIRST_HAND.test(text));
+  return isImpersonal && !/gpu\b|cuda|rocm/i.test(title) && !matches(ON_GPU, title);
 }
 
 export function findComplaint(narrative: Text, opening: Opening, mention: Mention): Complaint | undefined {
   if (mention === "nowhere") return undefined;
   const forTitle = once(() => titlePoints(opening));
-  const isWitness = once(() => opening.title === "" || isBugReport(opening) || OWN_TROUBLE.test(opening.story));
+  const isWitness = once(() => opening.title === "" || isBugReport(opening) || opening.story.has(OWN_TROUBLE));
   function placePoints(hit: Hit, sentence: string): number {
     if (isTitle(hit.line)) return BARE_NOUN.test(hit.match[0]) && isAboutApi(opening) && !isWitness() ? 1 : 2;
     if (HEARSAY.test(clauseFrom(hit))) return 0;
     const isSeen = FIRST_HAND.test(sentence) || isWitness();
     return forTitle() + (isSeen ? 1 : 0) - (mention === "machine" ? 1 : 0);
   }
+  function isComplaint(hit: Hit, points: number): boolean {
+    const sentence = sentenceAround(hit);
+    if (points + tiePoints(sentence, mention) + placePoints(hit, sentence) < ENOUGH) return false;
+    return !isDenied(hit) && !isSupposed(hit) && !isHitAboutSomethingElse(hit);
+  }
+
   for (const { words, kind, points } of SYMPTOMS) {
-    for (const hit of hitsOf(narrative, words)) {
-      const sentence = sentenceAround(hit);
-      if (points + tiePoints(sentence, mention) + placePoints(hit, sentence) < ENOUGH) continue;
-      if (!isDenied(hit) && !isSupposed(hit) && !isHitAboutSomethingElse(hit)) return { ...hit, kind };
+    for (const first of narrative.find(words, MOST_LINES)) {
+      const hit = narrative.onLine(first, MOST_ON_A_LINE).find((each) => isComplaint(each, points));
+      if (hit) return { line: hit.line, match: hit.match, kind };
     }
   }
   return mention === "title" ? bugOnGpu(narrative, opening) : undefined;
@@ -99,5 +91,5 @@ function bugOnGpu(narrative: Text, opening: Opening): Complaint | undefined {
   const [hit] = narrative.find(ON_GPU, 1);
   if (!hit || !isTitle(hit.line) || !isBugReport(opening) || /\bsupport|[?？]$/i.test(opening.subject))
     return undefined;
-  return { ...hit, kind: "failure" };
+  return { kind: "failure", ...hit };
 }

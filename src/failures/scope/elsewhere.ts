@@ -1,5 +1,5 @@
 // Signs that the trouble lies outside the GPU, however often one is named.
-import { pattern, wordPattern } from "../../thread/pattern.js";
+import { matches, pattern, phrasePattern, wordPattern } from "../../thread/pattern.js";
 import { clauseFrom, sentenceAround } from "../../thread/sentence.js";
 import type { Hit, Text } from "../../thread/text.js";
 import { anyOf } from "../wording.js";
@@ -59,7 +59,7 @@ const API = anyOf(
 );
 
 /** Subjects that fail and hang without any help from the GPU. */
-const OTHER_SUBJECT = anyOf(INSTALLING, BUILDING, INTERFACE, MODEL, API);
+const OTHER_SUBJECT = phrasePattern(anyOf(INSTALLING, BUILDING, INTERFACE, MODEL, API));
 
 /** That says when the trouble began or how the program came, not what the trouble is. */
 const CIRCUMSTANCE = anyOf(
@@ -96,5 +96,5 @@ export function isHitAboutSomethingElse(hit: Hit): boolean {
 }
 
 export function isAboutSomethingElse(sentence: string): boolean {
-  return OTHER_SUBJECT.test(sentence.replace(CIRCUMSTANCES, ""));
+  return matches(OTHER_SUBJECT, sentence) && matches(OTHER_SUBJECT, sentence.replace(CIRCUMSTANCES, ""));
 }

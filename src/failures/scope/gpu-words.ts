@@ -1,4 +1,4 @@
-import { wordPattern } from "../../thread/pattern.js";
+import { matches, phrasePattern, wordPattern } from "../../thread/pattern.js";
 import { anyOf } from "../wording.js";
 
 const HARDWARE = anyOf(
@@ -55,18 +55,20 @@ export const ON_GPU = wordPattern(
 );
 
 /** The work that a machine with a GPU does on it. */
-const WORKLOAD = anyOf(
-  /\b(?:inferenc\w+|training|fine-?tuning|generat(?:ion|ing)|render(?:ing)?|mining|hash ?rates?|sampling|k?sampler|vae|upscal\w+|transcrib\w+)\b/,
-  /\b(?:prefill|decod(?:e|ing)|prompt processing|tokens?\/s|it\/s|matmul|gemm|attention|backward|warm-?up|fp(?:8|16)|bf16|offload\w*)\b|推理|训练/,
-  /\b(?:load(?:ing)? (?:\w+ ){0,2}model|drivers?|kernels? launch|model load|OOM|out of memory)/,
+const WORKLOAD = phrasePattern(
+  anyOf(
+    /\b(?:inferenc\w+|training|fine-?tuning|generat(?:ion|ing)|render(?:ing)?|mining|hash ?rates?|sampling|k?sampler|vae|upscal\w+|transcrib\w+)\b/,
+    /\b(?:prefill|decod(?:e|ing)|prompt processing|tokens?\/s|it\/s|matmul|gemm|attention|backward|warm-?up|fp(?:8|16)|bf16|offload\w*)\b|推理|训练/,
+    /\b(?:load(?:ing)? (?:\w+ ){0,2}model|drivers?|kernels? launch|model load|OOM|out of memory)/,
+  ),
 );
 
 export function namesGpu(text: string): boolean {
   // A link to a GPU project says nothing of this report.
   const words = text.includes("://") ? text.replace(/\bhttps?:\/\/\S+/g, "") : text;
-  return GPU_WORD.regex.test(words) || GPU_WORD_BY_CASE.regex.test(words);
+  return matches(GPU_WORD, words) || matches(GPU_WORD_BY_CASE, words);
 }
 
 export function namesWorkload(text: string): boolean {
-  return WORKLOAD.test(text);
+  return matches(WORKLOAD, text);
 }

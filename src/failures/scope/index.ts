@@ -1,7 +1,8 @@
 // Whether a thread reports a GPU problem at all.
 import type { Report } from "../../machine/types.js";
 import { isTitle, type Line } from "../../thread/line.js";
-import type { Pattern } from "../../thread/pattern.js";
+import { once } from "../../thread/once.js";
+import { matches, type Pattern } from "../../thread/pattern.js";
 import { isDenied, isSupposed, sentenceAround } from "../../thread/sentence.js";
 import type { Hit, Text } from "../../thread/text.js";
 import { type Complaint, findComplaint, type Mention } from "./complaint.js";
@@ -9,7 +10,6 @@ import { happensWithoutGpu, hasHostError, isAboutSomethingElse, isHitAboutSometh
 import { type Genre, readGenre } from "./genre.js";
 import { GPU_WORD, GPU_WORD_BY_CASE, namesGpu, namesWorkload } from "./gpu-words.js";
 import { readNarrative } from "./narrative.js";
-import { once } from "./once.js";
 import { type Opening, readOpening } from "./opening.js";
 import { GARBAGE, POOR_RESULT, REGRESSION, TROUBLE } from "./trouble.js";
 
@@ -18,7 +18,7 @@ export type { Complaint } from "./complaint.js";
 const LINES_AROUND = 3;
 const FEWEST_WORDS_OF_TOPIC = 3;
 /** "model.fit() gives:" makes what follows the subject. */
-const SHOWS_RESULT = /\b(?:gives?|gave|gets?|got|says|prints|throws|raises|shows|output|message)\b[^.\n]{0,30}[:：]$/im;
+const SHOWS_RESULT = /\b(?:gives?|gave|gets?|got|says|prints|throws|raises|shows|output|message)\b[^.]{0,30}[:：]$/i;
 /** An exception that ended the program. */
 const RAISED = /^[\w.]*(?:Error|Exception)\b|what\(\):/;
 
@@ -69,10 +69,11 @@ export class Scope {
   isInPassing(line: Line): boolean {
     if (RAISED.test(line.text) || !["machine", "nowhere"].includes(this.#mention())) return false;
     const { subject } = this.#opening;
-    if (subject.split(" ").length < FEWEST_WORDS_OF_TOPIC || TROUBLE.test(subject) || namesWorkload(subject))
+    if (subject.split(" ").length < FEWEST_WORDS_OF_TOPIC || matches(TROUBLE, subject) || namesWorkload(subject))
       return false;
     const { story } = this.#opening;
-    return this.#liesElsewhere() || this.genre === "request" || !(TROUBLE.test(story) || SHOWS_RESULT.test(story));
+    if (this.#liesElsewhere() || this.genre === "request") return true;
+    return !story.has(TROUBLE) && !story.lines.some(({ text }) => SHOWS_RESULT.test(text));
   }
 
   /** Whether words such as "it hangs" are about the GPU here. */
@@ -111,10 +112,10 @@ export class Scope {
 }
 
 function findMention({ machine, logs }: Report, narrative: Text, { title, headings }: Opening): Mention {
-  const told = [GPU_WORD, GPU_WORD_BY_CASE].flatMap((words) => narrative.first(words, isGpuInvolved) ?? []);
-  if ((told.length > 0 && namesGpu(title)) || DRIVER_FORM.test(headings)) return "title";
+  const isTold = !!(narrative.first(GPU_WORD, isGpuInvolved) ?? narrative.first(GPU_WORD_BY_CASE, isGpuInvolved));
+  if ((isTold && namesGpu(title)) || DRIVER_FORM.test(headings)) return "title";
   const isInStack = logs.backtraces.traces.some(({ gpuVendor, tool }) => gpuVendor && tool !== "c10");
-  if (told.length > 0 || isInStack || RUNTIME_FORM.test(headings)) return "story";
+  if (isTold || isInStack || RUNTIME_FORM.test(headings)) return "story";
   return machine.gpus.length > 0 || machine.vendor !== "unknown" ? "machine" : "nowhere";
 }
 

@@ -17,16 +17,26 @@ const LONGEST_SPEC_LINE = 140;
 const TEMPLATE =
   /^\W*(?:a clear and (?:concise|detailed)|please (?:provide|describe|include|make sure|note|fill|paste|copy|run|use english)|steps to reproduce the|if applicable|add any other context|make sure (?:that|you)|thanks? (?:you )?for (?:taking|submitting|contributing)|cc @|_?no response)/i;
 
-function isTold(line: Line): boolean {
+function isSpecLine(text: string): boolean {
+  return (text[0] === "|" || text.includes(":") || text.includes("：")) && SPEC_LINE.test(text);
+}
+
+export function isTold(line: Line): boolean {
   if (line.kind !== "prose") return false;
   if (isTitle(line)) return true;
   const isShort = line.text.length < LONGEST_SPEC_LINE;
   // People tell their story under any heading, but not in a few words.
   if (line.field !== "" && OTHER_FIELD.test(line.field) && (isShort || line.field.startsWith("expected"))) return false;
-  return !(isShort && SPEC_LINE.test(line.text)) && !TEMPLATE.test(line.text) && !START_UP_LINE.test(line.text);
+  return !(isShort && isSpecLine(line.text)) && !TEMPLATE.test(line.text) && !START_UP_LINE.test(line.text);
 }
 
 /** The title and the sentences in which the reporter tells what happened. Its lines keep their places in `text`. */
 export function readNarrative(text: Text): Text {
-  return text.filter(isTold);
+  const known = new Map<Line, boolean>();
+  return text.filter((line) => {
+    if (line.kind !== "prose") return false;
+    const answer = known.get(line) ?? isTold(line);
+    known.set(line, answer);
+    return answer;
+  });
 }

@@ -1,5 +1,7 @@
-import { isTitle } from "../../thread/line.js";
+import { isTitle, type Line } from "../../thread/line.js";
+import { once } from "../../thread/once.js";
 import type { Text } from "../../thread/text.js";
+import { isTold } from "./narrative.js";
 
 /** What an issue is about shows in its first paragraphs. */
 const MOST_CHARACTERS = 4000;
@@ -15,8 +17,8 @@ export interface Opening {
   readonly tags: string;
   /** The title without its tags. */
   readonly subject: string;
-  /** The reporter's sentences, a paragraph on each line. */
-  readonly story: string;
+  /** The reporter's first sentences. */
+  readonly story: Text;
   /** The form's headings in lower case, one on each line. */
   readonly headings: string;
 }
@@ -26,16 +28,28 @@ export function readOpening(text: Text, narrative: Text): Opening {
   const title = first && isTitle(first) ? first.text : "";
   const tags = TAGS.exec(title)?.[0] ?? "";
   const subject = title.slice(tags.length).replace(/^[\s:：-]+/, "");
-  return { title, tags, subject, story: storyOf(narrative), headings: headingsOf(text) };
+  return { title, tags, subject, story: storyOf(text, narrative), headings: headingsOf(text) };
 }
 
-function storyOf({ lines }: Text): string {
-  let story = "";
+function storyOf(text: Text, narrative: Text): Text {
+  const end = once(() => endOfStory(text));
+  return narrative.filter((line) => line.turn === 0 && !isTitle(line) && line.index < end());
+}
+
+function endOfStory({ lines }: Text): number {
+  // Few posts are long enough for it to matter which of their lines are told.
+  const isProse = ({ kind }: Line): boolean => kind === "prose";
+  return indexPastLimit(lines, isProse) < lines.length ? indexPastLimit(lines, isTold) : lines.length;
+}
+
+function indexPastLimit(lines: readonly Line[], counts: (line: Line) => boolean): number {
+  let length = 0;
   for (const line of lines) {
-    if (line.turn > 0 || story.length > MOST_CHARACTERS) break;
-    if (!isTitle(line)) story += `${line.text}\n`;
+    if (line.turn > 0) break;
+    if (length > MOST_CHARACTERS) return line.index;
+    if (!isTitle(line) && counts(line)) length += line.text.length + 1;
   }
-  return story;
+  return lines.length;
 }
 
 function headingsOf({ lines }: Text): string {

@@ -80,21 +80,25 @@ export const WORKS_ON_CPU = wordPattern(
 );
 
 /** Any of those, or the words of a failure class. */
-export const TROUBLE = anyOf(
-  ...[GARBAGE, POOR_RESULT, BLACKOUT, CRASH, FAILURE].map(({ regex }) => regex),
-  /[a-z]Error\b|\b(?:hangs?|hanging|freez\w+|stuck|stalls?|deadlocks?|timeouts?|tim(?:es|ing|ed) out|seg ?faults?|faults?|illegal)\b|卡住|卡死|挂起/,
-  /\b(?:OOM|out of memory|mismatch|missing|unused|lost|wrong|incorrect|bad|unable|cannot|can[’']?t|too (?:old|new)|incompatible|regression)\b/,
-  `${NOT} (?:be(?:ing)? )?(?:detect|f[io]u?nd|us|see|recogni[sz]|utili[sz])`,
+export const TROUBLE = wordPattern(
+  anyOf(
+    ...[GARBAGE, POOR_RESULT, BLACKOUT, CRASH, FAILURE].map(({ regex }) => regex),
+    /[a-z]Error\b|\b(?:hangs?|hanging|freez\w+|stuck|stalls?|deadlocks?|timeouts?|tim(?:es|ing|ed) out|seg ?faults?|faults?|illegal)\b|卡住|卡死|挂起/,
+    /\b(?:OOM|out of memory|mismatch|missing|unused|lost|wrong|incorrect|bad|unable|cannot|can[’']?t|too (?:old|new)|incompatible|regression)\b/,
+    `${NOT} (?:be(?:ing)? )?(?:detect|f[io]u?nd|us|see|recogni[sz]|utili[sz])`,
+  ),
 );
 
 const MISHAP = /errors?|exceptions?|crash\w*|out.of.memory|OOM|seg ?fault\w*|hangs?|garbage|gibberish|NaNs?/.source;
 
 /** The writer met a failure, rather than thinking of one. */
-export const OWN_TROUBLE = anyOf(
-  `\\b(?:I|we|keeps?|always|still)(?:['’](?:m|ve|re))?${fewWords(2)} (?:get|got|getting|hit|hitting|see|seeing|receiv\\w+|encounter\\w*|experienc\\w+|fac(?:e|ed|ing)|r[au]n(?:ning)?)${fewWords(4)} (?:${MISHAP})\\b`,
-  /\b(?:it|mine|my \w+) (?:\w+ )?(?:crash(?:es|ed)|hangs|freezes|fails|failed|segfaults|gets stuck|(?:runs|ran) out of)\b/,
-  /\b(?:without|due to) (?:an? |getting )?(?:OOM|out.of.memory)/,
-  /\bthe following (?:error|exception)|\b(?:fails|crashes) with\b|报错|出现/,
+export const OWN_TROUBLE = wordPattern(
+  anyOf(
+    `\\b(?:I|we|keeps?|always|still)(?:['’](?:m|ve|re))?${fewWords(2)} (?:get|got|getting|hit|hitting|see|seeing|receiv\\w+|encounter\\w*|experienc\\w+|fac(?:e|ed|ing)|r[au]n(?:ning)?)${fewWords(4)} (?:${MISHAP})\\b`,
+    /\b(?:it|mine|my \w+) (?:\w+ )?(?:crash(?:es|ed)|hangs|freezes|fails|failed|segfaults|gets stuck|(?:runs|ran) out of)\b/,
+    /\b(?:without|due to) (?:an? |getting )?(?:OOM|out.of.memory)/,
+    /\bthe following (?:error|exception)|\b(?:fails|crashes) with\b|报错|出现/,
+  ),
 );
 
 export const REGRESSION = wordPattern(

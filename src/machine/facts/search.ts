@@ -1,6 +1,6 @@
 import type { Line } from "../../thread/line.js";
 import { type Pattern, pattern } from "../../thread/pattern.js";
-import type { Hit, Text } from "../../thread/text.js";
+import type { Found, Hit, Text } from "../../thread/text.js";
 
 /** Counted apart for output and prose, so that a huge log cannot crowd out a later comment. */
 export const MOST_LINES = 60;
@@ -9,9 +9,6 @@ const MOST_REPEATS = 3;
 const MOST_MATCHED = 1000;
 
 const NONE: readonly never[] = [];
-
-/** By pattern id. */
-const globalCopies = new Map<number, RegExp>();
 
 export function isOutput(line: Line): boolean {
   return line.kind === "log" || line.kind === "code";
@@ -40,15 +37,14 @@ export function mentions(text: Text, wanted: Pattern, accept?: (hit: Hit) => boo
       if (times > MOST_REPEATS || outputLines++ >= MOST_LINES) continue;
       repeats?.set(first.match[0], times);
     } else if (proseLines++ >= MOST_LINES) continue;
-    if (!accept || accept(first)) hits.push(first);
-    for (const hit of laterOnLine(wanted, first)) if (!accept || accept(hit)) hits.push(hit);
+    for (const hit of text.onLine(first, MOST_PER_LINE)) if (!accept || accept(hit)) hits.push(hit);
   }
   return hits;
 }
 
 /** The prose among the last matching lines, for a thread with too many to read them all. */
-function closingWords(text: Text, wanted: Pattern, found: readonly Hit[]): Hit[] {
-  const hits: Hit[] = [];
+function closingWords(text: Text, wanted: Pattern, found: readonly Hit[]): Found[] {
+  const hits: Found[] = [];
   let seen = 0;
   text.last(wanted, (hit) => {
     if (hit.line === found.at(-1)?.line) return true;
@@ -58,22 +54,11 @@ function closingWords(text: Text, wanted: Pattern, found: readonly Hit[]): Hit[]
   return hits.reverse();
 }
 
-function laterOnLine(wanted: Pattern, { line, match }: Hit): readonly Hit[] {
-  const from = match.index + match[0].length;
-  if (from === line.text.length) return NONE;
-  let regex = globalCopies.get(wanted.id);
-  if (!regex) {
-    regex = new RegExp(wanted.regex, `${wanted.regex.flags}g`);
-    globalCopies.set(wanted.id, regex);
-  }
-  return matchesOn(line, regex, from, MOST_PER_LINE - 1);
-}
-
 /** The first few matches of a `g` expression on one line. */
-export function matchesOn(line: Line, regex: RegExp, from = 0, most = MOST_PER_LINE): Hit[] {
+export function matchesOn(line: Line, regex: RegExp): Hit[] {
   const hits: Hit[] = [];
-  regex.lastIndex = from;
-  while (hits.length < most) {
+  regex.lastIndex = 0;
+  while (hits.length < MOST_PER_LINE) {
     const match = regex.exec(line.text);
     if (!match) break;
     hits.push({ line, match });

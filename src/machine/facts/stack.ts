@@ -50,7 +50,7 @@ function claimsOf(hits: readonly Hit[], { name, read, isBundled = false }: Readi
     if (stance === "stated" || upgraded) stated.push({ name, line: hit.line, value: upgraded ?? value, isBundled });
     else if (mayBeInUse(hit, stance)) working.push({ name, line: hit.line, value, isBundled });
   }
-  return stated.length ? stated : working.map((claim) => ({ ...claim, isDoubtful: true }));
+  return stated.length ? stated : working.map((claim) => ({ isDoubtful: true, ...claim }));
 }
 
 function productLabelled(label: string): StackName | undefined {
@@ -95,7 +95,7 @@ export function readStack(text: Text, logs: Logs, vendor: Vendor): StackVersion[
   const unqualified = unqualifiedClaims(text, logs, driver).filter(
     ({ line, name }) => !sure.some((claim) => claim.line === line && (claim.name === name || name === driver)),
   );
-  const read = sure.length + unqualified.length ? sure.concat(unqualified) : found;
+  const read = sure.length + unqualified.length ? [...sure, ...unqualified] : found;
   return byProduct(read.length ? read : guessStack(text, vendor, driver), vendor);
 }
 
@@ -110,7 +110,7 @@ function byProduct(claims: readonly StackClaim[], vendor: Vendor): StackVersion[
     const versions = versionsOf(claims.filter((claim) => claim.name === name));
     for (const version of versions) (STACK_VENDORS[name] === vendor ? own : others).push(version);
   }
-  return own.concat(others);
+  return [...own, ...others];
 }
 
 function isSameRelease(a: StackClaim, b: StackClaim): boolean {
@@ -125,7 +125,8 @@ function versionsOf(claims: readonly StackClaim[]): StackVersion[] {
   );
   const bundled = claims.filter((claim) => claim.isBundled && !installed.some((other) => isSameRelease(claim, other)));
   const versions = installed.map(versionOf);
-  for (const claim of distinct(bundled, isSameRelease)) versions.push({ ...versionOf(claim), isBundled: true });
+  for (const claim of distinct(bundled, isSameRelease))
+    versions.push(Object.assign(versionOf(claim), { isBundled: true }));
   return versions;
 }
 

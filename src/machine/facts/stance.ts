@@ -1,4 +1,5 @@
 import { isTitle } from "../../thread/line.js";
+import { afterLast } from "../../thread/sentence.js";
 import type { Hit } from "../../thread/text.js";
 import { isOutput, textAfter, textBefore } from "./search.js";
 
@@ -32,13 +33,6 @@ function firstEnd(text: string, end: RegExp): RegExpExecArray | null {
   return end.exec(text);
 }
 
-function lastPart(text: string, end: RegExp): string {
-  let from = 0;
-  end.lastIndex = 0;
-  while (end.test(text)) from = end.lastIndex;
-  return text.slice(from);
-}
-
 function withPlainApostrophes(text: string): string {
   return text.includes("’") ? text.replaceAll("’", "'") : text;
 }
@@ -55,12 +49,12 @@ function judge(hit: Hit, plain?: Stance): Stance {
   if (isOutput(hit.line) || hit.match[0].length === hit.line.text.length) return "stated";
   const before = withPlainApostrophes(textBefore(hit, 120));
   const after = withPlainApostrophes(textAfter(hit, 120));
-  const lead = lastPart(before, CLAUSE_END);
+  const lead = afterLast(before, CLAUSE_END);
   if ((SUPPOSING.test(lead) && !POSSESSED.test(lead)) || isLowerBound(hit, after)) return "supposed";
   if (FORMER.test(lead)) return "former";
   const isQuestion =
     (after.includes("?") || after.includes("？")) && /[?？]/.test(firstEnd(after, SENTENCE_END)?.[0] ?? "");
-  if (isQuestion && !isTitle(hit.line) && !OWNING.test(lastPart(before, SENTENCE_END))) return "asked";
+  if (isQuestion && !isTitle(hit.line) && !OWNING.test(afterLast(before, SENTENCE_END))) return "asked";
   if (plain) return plain;
   const clause = `${lead} it ${after.slice(0, firstEnd(after, CLAUSE_END)?.index)}`;
   return !isQuestion && SUCCESS.test(clause) && !FAILURE.test(clause) ? "working" : "stated";

@@ -5,17 +5,14 @@ import { isOutput } from "./search.js";
 /** From each end of the thread: an unfenced log can pass for any amount of prose. */
 const MOST_LINES = 150;
 
-const wordsByText = new WeakMap<Text, readonly Line[]>();
-
 /** The prose and headings that last resorts read. */
 export function proseOf(text: Text): readonly Line[] {
-  let words = wordsByText.get(text);
-  if (!words) {
-    const all = text.lines.filter((line) => !isOutput(line));
-    words = all.length > 2 * MOST_LINES ? all.slice(0, MOST_LINES).concat(all.slice(-MOST_LINES)) : all;
-    wordsByText.set(text, words);
-  }
-  return words;
+  return text.derived(readProse);
+}
+
+function readProse({ lines }: Text): readonly Line[] {
+  const all = lines.filter((line) => !isOutput(line));
+  return all.length > 2 * MOST_LINES ? [...all.slice(0, MOST_LINES), ...all.slice(-MOST_LINES)] : all;
 }
 
 /**

@@ -72,7 +72,7 @@ function radeon(hit: Hit): Card | undefined {
   const model = upper(number + mobile);
   if (/^(?:[678]\d0M|80\d0S)$/.test(model)) return amd(`Radeon ${model}`, true);
   if (number.length === 3 && !/rx|radeon/i.test(hit.match[0])) return undefined;
-  return { ...amd(`Radeon RX ${upper(model, suffix)}`), isRough: /^ ?\/ ?\d/.test(textAfter(hit)) };
+  return { isRough: /^ ?\/ ?\d/.test(textAfter(hit)), ...amd(`Radeon RX ${upper(model, suffix)}`) };
 }
 
 function instinct(hit: Hit): Card | undefined {

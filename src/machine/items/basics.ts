@@ -93,7 +93,7 @@ export const cpuBoard: DataItem = {
   id: "cpu-board",
   description: "the CPU or motherboard model",
   names: /\blscpu\b|\bcpuinfo\b|\bdmidecode\b|\b(?:cpu|(?:mother)?board) model\b/i,
-  recognise: ({ machine }) => provided(earliest(machine.cpu.concat(machine.board))),
+  recognise: ({ machine }) => provided(earliest([...machine.cpu, ...machine.board])),
   collect({ report }) {
     const isLinux = report.machine.platform === "linux";
     const command = isLinux ? "lscpu | grep 'Model name'; cat /sys/class/dmi/id/board_name" : undefined;

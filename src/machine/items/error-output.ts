@@ -1,3 +1,4 @@
+import { isKernelLine } from "../../logs/dmesg.js";
 import { isTitle, type Line } from "../../thread/line.js";
 import { pattern, wordPattern } from "../../thread/pattern.js";
 import { isSupposed } from "../../thread/sentence.js";
@@ -52,14 +53,12 @@ const LOG_IN_SOURCE = /^\[(?:\d|rank|[EWF]\d)|^[EWF]\d{4} |^(?:CUDA|HIP|ROCm) er
 function readErrorOutput({ text, logs }: Report): Line | undefined {
   const traceback = logs.tracebacks[0];
   if (traceback) return traceback.exception?.line ?? traceback.line;
-  let kernelLines: Set<Line> | undefined;
   function isProgramOutput({ line }: { line: Line }): boolean {
     // Some runtimes start their errors with hashes, which makes them headings.
     if (line.kind === "heading") return /^#+ .{0,30}(?:ERROR|Error): \S/.test(line.text);
     if (line.kind === "code" && !LOG_IN_SOURCE.test(line.text)) return false;
     if (KERNEL_LINE.test(line.text)) return false;
-    kernelLines ??= new Set(logs.kernel.messages.map((message) => message.line));
-    return !kernelLines.has(line) && !HARMLESS.test(line.text);
+    return !isKernelLine(logs.kernel, line) && !HARMLESS.test(line.text);
   }
   const isSeen = (hit: Hit): boolean => isProgramOutput(hit) && (hit.line.kind === "log" || !isSupposed(hit));
   const tellsOfTrouble = (hit: Hit): boolean => TROUBLE.regex.test(hit.match[1] ?? "") && isProgramOutput(hit);

@@ -95,7 +95,7 @@ const SECURE_BOOT_STATE = pattern(/Secure ?[Bb]oot(?: is)? (?:en|dis)abled/);
 
 function answersQuestionOnSetting({ text, others }: Report): Hit["line"] | undefined {
   if (!text.has(YES_OR_NO)) return undefined;
-  const question = others.lines.find((line) => line.text.includes("?") && SETTING.regex.test(line.text));
+  const question = others().lines.find((line) => line.text.includes("?") && SETTING.regex.test(line.text));
   return question && text.first(YES_OR_NO, ({ line }) => line.turn === question.turn + 1)?.line;
 }
 

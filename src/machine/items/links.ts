@@ -1,5 +1,6 @@
 import type { UnreadLink } from "../../thread/conversation.js";
 import { type Place, placeOf } from "../../thread/line.js";
+import { gather } from "../../thread/lists.js";
 import { pattern } from "../../thread/pattern.js";
 import { firstIn } from "../facts/words.js";
 import type { Report } from "../types.js";
@@ -10,6 +11,7 @@ const MOST_FILES = 60;
 /** A post copied from the page shows an attachment as its name alone. */
 const BARE_NAME = pattern(/(?:^|: )((?:[\w.-]{1,60}\.(?:txt|log|gz|zip)(?: |$)){1,4})$/);
 const REDIRECT = /(?:> ?|\| ?tee )([\w.-]{1,60}\.(?:txt|log|out))\b/;
+const NAMES_FILE = /\.(?:txt|log|out)/;
 const REQUEST = /\b(?:please|could you|can you|would you|would it be possible|send us|need you to|output of)\b/i;
 
 /** What a log without a telling name is likely to hold. */
@@ -32,7 +34,7 @@ function itemsNamed(words: string, items: readonly DataItem[]): DataItem[] {
 }
 
 function bareNames({ text }: Report, readFiles: readonly Place[]): Upload[] {
-  return text.find(BARE_NAME, MOST_FILES).flatMap(({ line, match }) => {
+  return gather(text.find(BARE_NAME, MOST_FILES), ({ line, match }) => {
     // A name above pasted output is its caption.
     if (line.fenced || line.line === 0 || line.kind === "heading" || text.neighbour(line)?.fenced) return [];
     if (line.kind !== "prose" && match.index > 0) return [];
@@ -40,7 +42,7 @@ function bareNames({ text }: Report, readFiles: readonly Place[]): Upload[] {
       .trim()
       .split(" ")
       .filter((name) => !/^(?:CMakeLists|requirements)\./.test(name) && !readFiles.some(({ file }) => file === name));
-    return names.map((name) => ({ ...placeOf(line), kind: "file" as const, name, context: line.text }));
+    return names.map((name) => ({ kind: "file" as const, name, context: line.text, ...placeOf(line) }));
   });
 }
 
@@ -55,9 +57,9 @@ function filesRead({ text }: Report): Place[] {
 }
 
 /** By the command that someone wrote into a file of that name, or else by the name itself. */
-function itemsOfFile({ others }: Report, name: string, items: readonly DataItem[]): DataItem[] {
+function itemsOfFile({ others, othersMaySay }: Report, name: string, items: readonly DataItem[]): DataItem[] {
   if (name === "") return [];
-  const naming = others.lines.filter((line) => line.text.includes(name));
+  const naming = othersMaySay(NAMES_FILE) ? others().lines.filter((line) => line.text.includes(name)) : [];
   const command = firstIn(naming, REDIRECT, ({ match }) => match[1] === name);
   const written = command ? itemsNamed(command.line.text.slice(0, command.match.index), items) : [];
   return written.length ? written : itemsNamed(name, items);
@@ -65,9 +67,9 @@ function itemsOfFile({ others }: Report, name: string, items: readonly DataItem[
 
 /** The items that someone's latest request before this turn names. */
 function itemsRequested({ others }: Report, turn: number, items: readonly DataItem[]): DataItem[] {
-  const request = others.lines.findLast((line) => line.turn < turn && REQUEST.test(line.text));
+  const request = others().lines.findLast((line) => line.turn < turn && REQUEST.test(line.text));
   if (!request) return [];
-  const lines = [request, ...[1, 2, 3, 4].map((offset) => others.neighbour(request, offset))];
+  const lines = [request, ...[1, 2, 3, 4].map((offset) => others().neighbour(request, offset))];
   return itemsNamed(lines.map((line) => line?.text.slice(0, 200) ?? "").join("\n"), items);
 }
 
@@ -97,7 +99,7 @@ function offersOf(report: Report, upload: Upload, items: readonly DataItem[], op
     upload.turn > 0 && suggested.every(({ id }) => ANY_LOG.includes(id))
       ? [...open, ...itemsRequested(report, upload.turn, items)]
       : [];
-  const ids = [...suggested, ...answered].flatMap(({ id, includes = [] }) => [id, ...includes]);
+  const ids = gather([...suggested, ...answered], ({ id, includes = [] }) => [id, ...includes]);
   if (upload.kind === "job-log") ids.push("test-output", "build-log", ...ANY_LOG);
   const isLog = !/\.(?:json|ya?ml|py|cpp|pdf|csv|xlsx|odt|docx|mp4|md|patch)$/i.test(upload.name);
   return (ids.length || !isLog ? ids : ANY_LOG).map((id) => [id, { status: "linked", at }]);
@@ -109,7 +111,7 @@ export function statesFromLinks(report: Report, items: readonly DataItem[], open
   if (read.length === 0 && report.unreadLinks.length === 0 && !report.text.has(BARE_NAME)) return [];
   // The file that was asked for has come, even if nothing in it is a shape that we know. Only lspci has a
   // right and a wrong form that its name does not tell.
-  const attached = read.flatMap((at) =>
+  const attached = gather(read, (at) =>
     itemsOfFile(report, at.file ?? "", items)
       .filter((item) => item.group !== "lspci" && item.recognise(report) === undefined)
       .map(({ id }): Offer => [id, { status: "provided", at }]),
@@ -119,5 +121,5 @@ export function statesFromLinks(report: Report, items: readonly DataItem[], open
     ({ turn, line }) => !links.some((link) => link.turn === turn && link.line === line),
   );
   // The latest first, so that an unusable answer is reported where it was last given.
-  return [...attached, ...[...links, ...bare].reverse().flatMap((upload) => offersOf(report, upload, items, open))];
+  return [...attached, ...gather([...links, ...bare].reverse(), (upload) => offersOf(report, upload, items, open))];
 }

@@ -2,6 +2,7 @@ import type { Logs } from "../../logs/index.js";
 import { isUnfiltered } from "../../logs/lspci/index.js";
 import { MOST_GPUS, type PciDevice } from "../../logs/lspci/types.js";
 import type { Draft } from "../../logs/search.js";
+import { present } from "../../thread/lists.js";
 import type { Pcie, PcieGpu, PciePath } from "../types.js";
 import { isIntegrated } from "./cards.js";
 import { GAPS, type Gap, gapOf, hiddenCapabilities } from "./flaws.js";
@@ -39,6 +40,10 @@ export function readPcie({ pci }: Logs): Pcie {
   if (gpus.some(({ path }) => path?.blockedAt)) return { gpus, dump: { line: pci.dump } };
   const gap = gaps.length > 0 ? gaps.find((found) => found?.flaw) : gapWithoutPaths(cards, pci.devices);
   return { gpus, dump: { line: pci.dump, flaw: gap?.flaw, needsHex: gap?.needsHex } };
+}
+
+export function pathsOf({ gpus }: Pcie): PciePath[] {
+  return present(gpus.map(({ path }) => path));
 }
 
 function walkPath(card: PciDevice, route: Route): Walk {

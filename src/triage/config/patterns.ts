@@ -1,8 +1,8 @@
 // The one home of users' regular expressions: they run on RE2, on few lines, within a budget.
 import { RE2JS, RE2JSException } from "re2js";
 import type { Line } from "../../thread/line.js";
-import { type Gate, LiteralScanner } from "../../thread/literal-scanner.js";
-import { requiredLiterals } from "../../thread/required-literals.js";
+import { type Clause, type Gate, type LiteralScanner, literalScanner } from "../../thread/literal-scanner.js";
+import { partsOf } from "../../thread/pattern-parts.js";
 import { excerpt } from "../../thread/safe-text.js";
 import type { Hit, Text } from "../../thread/text.js";
 import type { Fault, Path } from "./problems.js";
@@ -22,8 +22,9 @@ export type LineFinder = (text: Text) => Hit[];
 /** All the patterns of one config. */
 export class PatternSet {
   readonly #faults: Fault[];
-  readonly #literals: Gate[] = [];
-  readonly #candidates = new WeakMap<Text, (number[] | undefined)[]>();
+  readonly #gates: Gate[] = [];
+  /** By the owner of a gate. */
+  readonly #candidates = new WeakMap<Text, Line[][]>();
   #scanner: LiteralScanner | undefined;
   #totalSize = 0;
 
@@ -38,10 +39,11 @@ export class PatternSet {
       this.#faults.push({ path, message: regex });
       return () => [];
     }
-    const literals = literalsOf(source);
-    const group = literals && this.#literals.push(literals) - 1;
+    const gates = gatesOf(source);
+    const owner = this.#gates.length;
+    for (const clauses of gates ?? []) this.#gates.push({ clauses, owner, isForWords: false });
     return (text) => {
-      const lines = group === undefined ? text.lines : this.#linesHolding(group, text);
+      const lines = gates ? (this.#scan(text)[owner] ?? []) : text.lines;
       return firstHits(regex, bothEnds(lines, MATCH_BUDGET / this.#totalSize));
     };
   }
@@ -69,21 +71,27 @@ export class PatternSet {
     return regex;
   }
 
-  #linesHolding(group: number, text: Text): Line[] {
-    this.#scanner ??= new LiteralScanner(this.#literals);
-    const candidates = this.#candidates.get(text) ?? this.#scanner.scan(text.lines);
+  #scan(text: Text): Line[][] {
+    const known = this.#candidates.get(text);
+    if (known) return known;
+    this.#scanner ??= literalScanner(this.#gates);
+    const { scan, passed } = this.#scanner;
+    const candidates = this.#gates.map((): Line[] => []);
+    for (const line of text.lines) {
+      for (let left = scan(line.text, false); left > 0; left--) candidates[passed[left - 1] as number]?.push(line);
+    }
     this.#candidates.set(text, candidates);
-    return (candidates[group] ?? []).flatMap((position) => text.lines[position] ?? []);
+    return candidates;
   }
 }
 
 /** What a line must hold to match, if that can be told. */
-function literalsOf(source: string): Gate | undefined {
+function gatesOf(source: string): (readonly Clause[])[] | undefined {
   const plain = source.replace(/^\(\?i\)/, "");
   if (RE2_ONLY.test(plain.replaceAll("\\\\", ""))) return undefined;
   try {
     // Parsed only; it never runs on JavaScript's engine.
-    return requiredLiterals(new RegExp(plain));
+    return partsOf(new RegExp(plain)).flatMap(({ gates }) => gates);
   } catch {
     return undefined;
   }

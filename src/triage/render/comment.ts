@@ -1,12 +1,16 @@
 // The standing comment.
+
 import { CATALOGUE } from "../../failures/index.js";
 import type { KnownIssue } from "../../failures/types.js";
+import { joined } from "../../thread/lists.js";
 import type { Study } from "../study.js";
 import { provenMismatches, renderDiagnosis } from "./diagnosis.js";
 import { machineRows } from "./machine.js";
 import { renderPcie } from "./pcie.js";
 import { renderRequests } from "./requests.js";
 import { paragraphs, sentences } from "./words.js";
+
+const BUILT_IN = new Set(CATALOGUE.map(({ id }) => id));
 
 export function knownIssueOf({ verdict }: Study): KnownIssue | undefined {
   return verdict.grounds?.find(({ knownIssue }) => knownIssue)?.knownIssue;
@@ -37,17 +41,13 @@ export function signOff({ verdict, settings }: Study, ...remarks: (string | fals
   const text = sentences(
     "Automated triage; it may be wrong.",
     ...remarks,
-    isBuiltIn(verdict.classId) && `[About \`${verdict.classId}\`](${page})`,
+    BUILT_IN.has(verdict.classId) && `[About \`${verdict.classId}\`](${page})`,
   );
   return paragraphs(settings.footer, `<sub>${text}</sub>`);
 }
 
-function isBuiltIn(classId: string): boolean {
-  return CATALOGUE.some(({ id }) => id === classId);
-}
-
 export function renderComment(study: Study): string {
-  const asks = study.requests.flat();
+  const asks = joined(study.requests);
   return paragraphs(
     renderDiagnosis(study),
     renderPcie(study),

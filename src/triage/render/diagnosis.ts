@@ -1,4 +1,5 @@
 // What the comment says has happened, and on what grounds.
+import { joined } from "../../thread/lists.js";
 import { codeBlock, excerpt } from "../../thread/safe-text.js";
 import type { Clue } from "../clue.js";
 import { distinctClues } from "../findings.js";
@@ -38,7 +39,7 @@ export function renderDiagnosis(study: Study): string {
   const { grounds, cases } = study.verdict;
   const quoted = quotable(study);
   const shown = grounds?.[0].source === "retold" ? [grounds[0]] : quoted;
-  const decoded = cases.flat().filter(({ line, decoding }) => decoding && shown.some((clue) => clue.line === line));
+  const decoded = joined(cases).filter(({ line, decoding }) => decoding && shown.some((clue) => clue.line === line));
   const meaning = sentences(
     shown[0]?.means,
     ...new Set(decoded.map(({ decoding }) => decoding)),

@@ -1,37 +1,43 @@
-import type { Fact, Machine } from "../../machine/types.js";
+import type { Fact, Gpu, Machine, StackVersion } from "../../machine/types.js";
 import { codeSpan } from "../../thread/safe-text.js";
 import { capitalised, whereSaid } from "./words.js";
 
 const MOST_VALUES = 3;
 
-function said(facts: readonly Fact[], separator = "; "): string {
-  const shown = facts.slice(0, MOST_VALUES).map((fact) => `${codeSpan(fact.value, 60)} (${whereSaid(fact)})`);
-  return shown.join(separator) + (facts.length > MOST_VALUES ? `${separator}${facts.length - MOST_VALUES} more` : "");
+function said<Kind extends Fact>(facts: readonly Kind[], separator = "; ", wordsOf?: (fact: Kind) => string): string {
+  let text = "";
+  for (const [position, fact] of facts.entries()) {
+    if (position === MOST_VALUES) return `${text}${separator}${facts.length - MOST_VALUES} more`;
+    text += `${position > 0 ? separator : ""}${codeSpan(wordsOf?.(fact) ?? fact.value, 60)} (${whereSaid(fact)})`;
+  }
+  return text;
+}
+
+function cardName({ value, target }: Gpu): string {
+  return target && !value.includes(target) ? `${value}, ${target}` : value;
+}
+
+function release({ name, value, isBundled }: StackVersion): string {
+  return `${name} ${value}${isBundled ? ", bundled" : ""}`;
 }
 
 /** A list of what is known of the machine, each value with where it was said. */
 export function machineRows(machine: Machine): string[] {
-  const gpus = machine.gpus.map((gpu) => ({
-    ...gpu,
-    value: gpu.target && !gpu.value.includes(gpu.target) ? `${gpu.value}, ${gpu.target}` : gpu.value,
-  }));
-  const stack = machine.stack.map((version) => ({
-    ...version,
-    value: `${version.name} ${version.value}${version.isBundled ? ", bundled" : ""}`,
-  }));
-  const rows: readonly (readonly [string, readonly Fact[]])[] = [
-    ["GPU", gpus],
-    ["Stack", stack],
-    ["OS", machine.os],
-    ["Kernel", machine.kernel],
-    ["CPU", machine.cpu],
-    ["Board", machine.board],
-    ["Runs in", machine.isolation],
-    ["Overrides", machine.overrides],
-    ["Last worked on", machine.lastWorking],
-  ];
-  return [
-    ...rows.filter(([, facts]) => facts.length > 0).map(([name, facts]) => `- ${name}: ${said(facts)}`),
-    ...machine.conflicts.map(({ subject, facts }) => `- ${capitalised(subject)} differs: ${said(facts, " against ")}`),
-  ];
+  const rows: string[] = [];
+  function add<Kind extends Fact>(name: string, facts: readonly Kind[], wordsOf?: (fact: Kind) => string): void {
+    if (facts.length > 0) rows.push(`- ${name}: ${said(facts, "; ", wordsOf)}`);
+  }
+  add("GPU", machine.gpus, cardName);
+  add("Stack", machine.stack, release);
+  add("OS", machine.os);
+  add("Kernel", machine.kernel);
+  add("CPU", machine.cpu);
+  add("Board", machine.board);
+  add("Runs in", machine.isolation);
+  add("Overrides", machine.overrides);
+  add("Last worked on", machine.lastWorking);
+  for (const { subject, facts } of machine.conflicts) {
+    rows.push(`- ${capitalised(subject)} differs: ${said(facts, " against ")}`);
+  }
+  return rows;
 }

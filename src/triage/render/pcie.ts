@@ -1,5 +1,7 @@
 // What lspci shows of the way from the CPU to the GPU.
+import { pathsOf } from "../../machine/pcie/index.js";
 import type { PciePath, PciePort } from "../../machine/types.js";
+import { gather } from "../../thread/lists.js";
 import { codeBlock } from "../../thread/safe-text.js";
 import type { Study } from "../study.js";
 import { paragraphs, sentences } from "./words.js";
@@ -32,7 +34,7 @@ export function drawPath({ ports }: PciePath): string {
 }
 
 function pathParagraphs({ report, verdict, settings }: Study): string[] {
-  const paths = report.pcie.gpus.flatMap(({ path }) => path ?? []);
+  const paths = pathsOf(report.pcie);
   const blocked = paths.filter(({ atomics }) => atomics === "unsupported");
   const fine = paths.filter(({ atomics }) => atomics === "supported");
   const symptoms = settings.classes.find(({ id }) => id === "pcie-atomics")?.causes ?? [];
@@ -57,12 +59,12 @@ function pathParagraphs({ report, verdict, settings }: Study): string[] {
 
 export function renderPcie(study: Study): string {
   const { classId, vendor } = study.verdict;
-  const remarks = study.report.pcie.gpus
-    .filter((gpu) => gpu.vendor === vendor)
-    .flatMap(({ linkRemark, barRemark }) => [
-      LINK_MATTERS.includes(classId) && linkRemark,
-      BAR_MATTERS.includes(classId) && barRemark,
-    ]);
+  const own = study.report.pcie.gpus.filter((gpu) => gpu.vendor === vendor);
+  if (own.length === 0) return "";
+  const remarks = gather(own, ({ linkRemark, barRemark }) => [
+    LINK_MATTERS.includes(classId) && linkRemark,
+    BAR_MATTERS.includes(classId) && barRemark,
+  ]);
   const paths = vendor === "amd" ? pathParagraphs(study) : [];
   return paragraphs(...paths, sentences(...[...new Set(remarks.filter(Boolean))].slice(0, MOST_DRAWN)));
 }

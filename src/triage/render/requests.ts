@@ -1,10 +1,13 @@
+import { joined } from "../../thread/lists.js";
 import { codeBlock } from "../../thread/safe-text.js";
 import type { Request } from "../grouping.js";
 import type { Study } from "../study.js";
 import { capitalised, listed, lowered, paragraphs, sentences, shellOf } from "./words.js";
 
 function distinct(values: readonly (string | undefined)[]): string[] {
-  return [...new Set(values.flatMap((value) => value || []))];
+  const kept: string[] = [];
+  for (const value of values) if (value && !kept.includes(value)) kept.push(value);
+  return kept;
 }
 
 export function commandsOf(request: Request, { report }: Study): string | undefined {
@@ -27,7 +30,8 @@ function renderRequest(request: Request, number: string, study: Study): string {
   const flaws = distinct(request.map(({ state }) => state.flaw));
   const hints = distinct(request.map(({ hint }) => hint));
   const text = sentences(`**${number}${capitalised(title)}**: ${reason}.`, ...flaws, ...hints);
-  return [text, commandsOf(request, study)].filter(Boolean).join("\n");
+  const commands = commandsOf(request, study);
+  return commands ? `${text}\n${commands}` : text;
 }
 
 export function renderRequests(study: Study): string {
@@ -36,7 +40,7 @@ export function renderRequests(study: Study): string {
   const isOne = requests.length === 1;
   const handing = report.isPrivate ? "pasting the text of" : "attaching";
   const files = isOne ? "the file that the command writes" : "any file that a command writes";
-  const manner = requests.flat().some(({ writesFile }) => writesFile) ? `, ${handing} ${files}` : "";
+  const manner = joined(requests).some(({ writesFile }) => writesFile) ? `, ${handing} ${files}` : "";
   const numbered = requests.map((request, position) => renderRequest(request, isOne ? "" : `${position + 1}. `, study));
   return paragraphs(`Please add ${isOne ? "this" : "these"}${manner}:`, ...numbered);
 }

@@ -30,9 +30,15 @@ export function whereSaid({ turn, line, file }: Place): string {
 type Part = string | undefined | false;
 
 export function paragraphs(...parts: Part[]): string {
-  return parts.filter(Boolean).join("\n\n");
+  return strung(parts, "\n\n");
 }
 
 export function sentences(...parts: Part[]): string {
-  return parts.filter(Boolean).join(" ");
+  return strung(parts, " ");
+}
+
+function strung(parts: readonly Part[], separator: string): string {
+  let text = "";
+  for (const part of parts) if (part) text = text === "" ? part : text + separator + part;
+  return text;
 }

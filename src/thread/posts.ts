@@ -1,0 +1,67 @@
+import type { Role } from "./conversation.js";
+import { MAX_THREAD_CHARACTERS, MAX_THREAD_LINES } from "./limits.js";
+import { codeSpan } from "./safe-text.js";
+import type { Post, Thread } from "./schema.js";
+import { postsOf, rolesOf, speaksForMachine } from "./speakers.js";
+import { type DraftLine, splitLines } from "./split.js";
+
+/** Bystanders get a share of their own, so that a flood of theirs cannot crowd out the reporter. */
+const OTHERS_SHARE = 1 / 16;
+
+/** Splits texts until the thread's limits are spent. */
+class Allowance {
+  readonly cut: string[] = [];
+  #characters: number;
+  #lines: number;
+
+  constructor(share: number) {
+    this.#characters = MAX_THREAD_CHARACTERS * share;
+    this.#lines = MAX_THREAD_LINES * share;
+  }
+
+  split(source: string, turn: number, file?: string): DraftLine[] {
+    const fitting = source.slice(0, this.#characters);
+    const { lines, isCut } = splitLines(fitting, turn, this.#lines, file);
+    this.#characters -= fitting.length;
+    this.#lines -= lines.length;
+    if (isCut || fitting.length < source.length) {
+      this.cut.push(file !== undefined ? codeSpan(file) : turn === 0 ? "the opening post" : `comment ${turn}`);
+    }
+    return lines;
+  }
+}
+
+/** A thread's posts and their lines, by turn. Other people's are split only when asked for, which is seldom. */
+export class Posts {
+  readonly all: readonly Post[];
+  readonly roles: readonly Role[];
+  /** Whether the post's logs and attachments describe the affected machine. */
+  readonly isAffected: readonly boolean[];
+  /** What is left of it is for attachments. */
+  readonly allowance = new Allowance(1);
+  readonly #othersAllowance = new Allowance(OTHERS_SHARE);
+  readonly #lines: (readonly DraftLine[] | undefined)[];
+  #nextTurn = 0;
+
+  constructor(thread: Thread) {
+    this.all = postsOf(thread);
+    this.roles = rolesOf(thread);
+    this.isAffected = speaksForMachine(thread, this.roles);
+    // Posts are read before any attachment, so that one huge file cannot hide a later answer.
+    this.#lines = this.isAffected.map((isAffected, turn) =>
+      isAffected ? this.allowance.split(this.bodyOf(turn), turn) : undefined,
+    );
+  }
+
+  bodyOf(turn: number): string {
+    return this.all[turn]?.body ?? "";
+  }
+
+  linesOf(turn: number): readonly DraftLine[] {
+    // In turn, so that where the allowance runs out does not depend on who asks first.
+    for (; this.#lines[turn] === undefined && this.#nextTurn <= turn; this.#nextTurn++) {
+      this.#lines[this.#nextTurn] ??= this.#othersAllowance.split(this.bodyOf(this.#nextTurn), this.#nextTurn);
+    }
+    return this.#lines[turn] ?? [];
+  }
+}
