@@ -8,7 +8,7 @@ import { eachHit, inLineOrder } from "./search.js";
 const STAMPED = pattern(
   /(?:^\[|^[a-z]{3,6} *(?::emerg|:alert|:crit|:err|:warn|:notice|:info|:debug) *: \[|^<\d{1,3}>\[)(?: *(?<seconds>\d{1,8}\.\d{6})(?: <[ \d.]{8,16}>)?|\S{1,5} +\S{1,5} +\d\d? \d\d:\d\d:\d\d \d{4}|\S{2,5} ?\d\d? \d\d:\d\d| *\+\d+\.\d{6})\](?:\[ *[TC]\d+\])?\s+(?!\[(?:error|warn|info|notice))/,
 );
-const ISO_STAMPED = pattern(/^\d{4}-\d\d-\d\dT[\d:]{8},\d{6}[+-]\d\d(?::00 |:30 |:45 )/);
+const ISO_STAMPED = pattern(/^(?:19|20)\d\d-\d\d-\d\dT[\d:]{8},\d{6}[+-][01]\d:[034][05] /);
 const JOURNAL = pattern(
   /^(?:.{0,30}\d\d:\d\d:\d\d\S{0,16} (?:\S+ )?|\[ *[\d.]+\] \S+ )kernel:\s+(?:\[ *(?<seconds>\d+\.\d{6})\]\s*)?/,
 );

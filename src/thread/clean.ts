@@ -5,7 +5,6 @@ const TERMINAL_CODES =
   /(?:\x1b|\^\[|␛|\ufffd|←|\\(?:x1b|033|u001b)|#033)\[[\d;?]{0,20}[A-Za-z]|\[(?:[01];)?(?:[349]\d|2[2-4]|[0-4])(?:;\d{1,3}){0,4}m(?![a-z]{0,2}\])|[\0\x1b\ufeff\u200b]/g;
 const ODD_SPACES = /[\u00a0\u2002-\u200a\u202f\u3000]/g;
 const WIDE_ODDITY = /[\u2002-\u200b\u202f\u3000\ufeff]/;
-const ODDITIES = ["\0", "\x1b", "\u00a0"];
 
 /** What CI systems, launchers and container tools put before each line of a program's output. */
 const LINE_PREFIX = new RegExp(
@@ -30,7 +29,8 @@ const ENTITIES: Readonly<Record<string, string>> = { lt: "<", gt: ">", amp: "&",
 export function cleanText(text: string): string {
   const unified = text.includes("\r") ? text.replace(/\r{1,3}\n|\r/g, "\n") : text;
   // Searching for a few strings is many times faster than for a class of characters.
-  const isOdd = ODDITIES.some((oddity) => unified.includes(oddity)) || WIDE_ODDITY.test(unified);
+  const isOdd =
+    unified.includes("\0") || unified.includes("\x1b") || unified.includes("\u00a0") || WIDE_ODDITY.test(unified);
   if (!isOdd && !hasBareColourCode(unified)) return unified;
   return unified.replace(TERMINAL_CODES, "").replace(ODD_SPACES, " ");
 }
@@ -56,16 +56,16 @@ export function namesJobs(text: string): boolean {
   return text.includes("\t20") && /\t\d{4}-\d\d-\d\dT/.test(text);
 }
 
-/** Spares most lines the regex. */
-function mayHavePrefix(text: string): boolean {
-  const first = text[0] ?? "";
-  if (first >= "a") return text.includes("|");
-  if (first >= "A") return first === "[" ? text[1] !== " " : text[1] === "R";
-  return first >= "0" || first === "(" || text[1] === "#";
+/** What each of `LINE_PREFIX`'s forms starts with spares most lines the regex. */
+export function mayHavePrefix(text: string, first: number): boolean {
+  const initial = String.fromCharCode(first);
+  if (first >= 0x61) return first <= 0x7a && text.includes("|");
+  if (initial === "E" || initial === "C") return text[1] === "R";
+  if (initial === "[") return text[1] !== " ";
+  return (first >= 0x30 && first <= 0x39) || initial === "(" || (initial === "#" && text[1] === "#");
 }
 
 export function prefixLength(text: string, mayNameJob: boolean): number {
-  if (!mayNameJob && !mayHavePrefix(text)) return 0;
   const job = mayNameJob ? (JOB_AND_STEP.exec(text)?.[0].length ?? 0) : 0;
   return job + (LINE_PREFIX.exec(job > 0 ? text.slice(job) : text)?.[0].length ?? 0);
 }

@@ -19,7 +19,9 @@ const COLUMNS = /^[\w ()/#-]{1,45}:?(?: {3}|\t)\s*\S/;
 const SOURCE_START =
   /^(?:#\s?(?:include|define|pragma)\b|import [\w.]+(?:$|,| as )|from [\w.]+ import |def \w+\(|class \w+[(:]|@(?:triton|torch|cuda|numba)\.|__(?:global|kernel|device)|(?:int|void) \w+\(|template ?<|using namespace )/;
 
-const SOURCE_INITIALS = new Set([..."#idfc@_vtu"].map((initial) => initial.charCodeAt(0)));
+const SOURCE_INITIALS = Uint8Array.from({ length: 128 }, (_, code) =>
+  Number("#idfc@_vtu".includes(String.fromCharCode(code))),
+);
 
 const SOURCE_LANGUAGE =
   /^(?:py(?:thon3?)?|c|cc|cpp|c\+\+|cxx|cuda?|hip|opencl|cl|rust|rs|go|julia|jl|fortran|f90|java|js|ts|csharp|llvm|mlir|glsl|diff|ya?ml|toml|dockerfile|cmake)$/i;
@@ -39,7 +41,7 @@ export function looksLikeLog(text: string): boolean {
 }
 
 export function startsSource(text: string): boolean {
-  return text !== "" && SOURCE_INITIALS.has(text.charCodeAt(0)) && SOURCE_START.test(text);
+  return text !== "" && SOURCE_INITIALS[text.charCodeAt(0) & 0x7f] === 1 && SOURCE_START.test(text);
 }
 
 export function isSourceLanguage(info: string): boolean {

@@ -13,8 +13,6 @@ export interface Place {
 export interface Line extends Place {
   /** Trimmed, without colour codes, quote marks, or CI and rank prefixes. Kernel timestamps stay. */
   readonly text: string;
-  /** How many characters of white space stood before `text`. */
-  readonly indent: number;
   readonly kind: LineKind;
   /** In a code fence or an attachment. */
   readonly fenced: boolean;

@@ -2,6 +2,9 @@ import { flattened, type LiteralList, literalTable } from "./literal-table.js";
 
 export { EDGE, LONGEST_LITERAL, START } from "./literal-table.js";
 
+/** In integers. */
+const CACHE_LINE = 16;
+
 /** Lower-case literals, of which a line must hold one. */
 export type Clause = readonly string[];
 
@@ -18,12 +21,14 @@ export interface LiteralScanner {
   scan(line: string, isWords: boolean): number;
   /** Those owners, in no order. */
   readonly passed: Int32Array;
+  /** Brings the tables into the CPU's cache. Read in order they come several times faster than one miss at a time. */
+  warmUp(): number;
 }
 
 /** Tries a line on all gates in one pass. */
 export function literalScanner(gates: readonly Gate[]): LiteralScanner {
   const { lists, starts, records } = compile(gates);
-  const { search, present, isPresent } = literalTable(lists);
+  const { search, present, isPresent, tables } = literalTable(lists);
   const passed = new Int32Array(gates.length);
 
   function scan(line: string, isWords: boolean): number {
@@ -45,7 +50,15 @@ export function literalScanner(gates: readonly Gate[]): LiteralScanner {
     return count;
   }
 
-  return { scan, passed };
+  const memory = [...tables, starts, records].map(({ buffer }) => new Int32Array(buffer));
+  return { scan, passed, warmUp: () => readThrough(memory) };
+}
+
+/** The result only keeps the reads from being optimised away. */
+function readThrough(memory: readonly Int32Array[]): number {
+  let any = 0;
+  for (const table of memory) for (let at = 0; at < table.length; at += CACHE_LINE) any |= table[at] as number;
+  return any & 1;
 }
 
 interface Compiled {

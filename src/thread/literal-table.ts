@@ -62,6 +62,7 @@ export interface LiteralTable {
   readonly present: Int32Array;
   /** By position: 1 if the last search found it. */
   readonly isPresent: Uint8Array;
+  readonly tables: readonly (Uint8Array | Int32Array)[];
 }
 
 /**
@@ -142,7 +143,7 @@ export function literalTable(lists: readonly LiteralList[]): LiteralTable {
     return presentCount;
   }
 
-  return { search, present, isPresent };
+  return { search, present, isPresent, tables: [sieves, keyBits, starts, records] };
 }
 
 /** Stands for the last `length` symbols. */

@@ -47,7 +47,7 @@ export function wordPattern(regex: RegExp): Pattern {
   return declare(regex, true);
 }
 
-/** Declares a pattern that is only tried through `matchIn` and `matches`. */
+/** Declares a pattern that is only tried through `matches`. */
 export function phrasePattern(regex: RegExp): Pattern {
   return declare(regex, true);
 }
@@ -71,6 +71,7 @@ export function isWords({ kind }: Line): boolean {
 /** One pass serves all patterns, however large the catalogue grows. */
 export function scanForPatterns(lines: readonly Line[]): Candidates {
   scanner ??= prepare();
+  scanner.warmUp();
   let found = new Int32Array(declared.length + USUAL_ENTRIES * ENTRY_SIZE);
   let end = declared.length;
   // Backwards, since each entry goes to the front of its list.
@@ -127,16 +128,12 @@ function execPart(part: number, text: string, from: number): RegExpExecArray | n
   return regex.exec(text);
 }
 
-/** The first match in a title, a sentence or a line. Tries on the same phrase in a row share one scan. */
-export function matchIn({ regex, id }: Pattern, phrase: string): RegExpExecArray | null {
-  if (phrase.length > MAX_LINE_LENGTH) return regex.exec(phrase);
+/** Whether a title, a sentence or a line matches. Tests of the same phrase in a row share one scan. */
+export function matches({ regex, id }: Pattern, phrase: string): boolean {
+  if (phrase.length > MAX_LINE_LENGTH) return regex.test(phrase);
   if (phrase !== phraseText) scanPhrase(phrase);
   const place = phraseCandidates[id] as number;
-  return place === 0 ? null : execEntries(phraseCandidates, place, phrase);
-}
-
-export function matches(wanted: Pattern, phrase: string): boolean {
-  return matchIn(wanted, phrase) !== null;
+  return place !== 0 && execEntries(phraseCandidates, place, phrase) !== null;
 }
 
 function scanPhrase(phrase: string): void {

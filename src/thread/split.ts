@@ -1,4 +1,4 @@
-import { cleanText, namesJobs, prefixLength, unescapeMarkdown, withoutHtmlComments } from "./clean.js";
+import { cleanText, mayHavePrefix, namesJobs, prefixLength, unescapeMarkdown, withoutHtmlComments } from "./clean.js";
 import { LINE_OVERLAP, MAX_LINE_LENGTH } from "./limits.js";
 import type { LineKind } from "./line.js";
 import { endsSource, headingOf, isSourceLanguage, looksLikeLog, startsSource } from "./line-kind.js";
@@ -9,7 +9,6 @@ export interface DraftLine {
   readonly line: number;
   readonly file: string | undefined;
   readonly text: string;
-  readonly indent: number;
   readonly kind: LineKind;
   readonly fenced: boolean;
   readonly field: string;
@@ -20,6 +19,8 @@ export interface DraftLine {
 const QUOTE_MARKS = /^(?: {0,8}>(?![A-Z]\w+[-+] )){1,20} ?/;
 const FENCE_START = /^(?:[-*+] +|\d+[.)] +)?(`{3,}|~{3,}|<pre\b[^>]{0,80}>(?:<code[^>]{0,80}>)?)/;
 const WRAPPER_TAGS = /<\/?(?:details|summary|p|br|b|strong|code|div|blockquote)(?: [^<>]{0,80})?\/?>/g;
+const QUOTE_MARK = ">".charCodeAt(0);
+const INDENTED = /^\s{4}/;
 const CHECKBOX = /^[-*] \[([ xX])\] /;
 
 /**
@@ -32,7 +33,6 @@ class Splitter {
   readonly #file: string | undefined;
   readonly #mayNameJobs: boolean;
   #number = 0;
-  #indent = 0;
   #quoted = false;
   #field = "";
   /** What closes the open fence. */
@@ -48,32 +48,57 @@ class Splitter {
 
   add(raw: string): void {
     this.#number++;
-    let text = raw.trimStart();
-    const quote = text[0] === ">" ? (QUOTE_MARKS.exec(raw)?.[0] ?? "") : "";
-    let rest = raw;
-    if (quote) {
-      rest = raw.slice(quote.length);
-      text = rest.trimStart();
-    }
+    const text = raw.trim();
     if (text === "") return;
-    this.#quoted = quote !== "" && (this.#closer === undefined || this.#fenceIsQuoted);
-    const prefix = prefixLength(text, this.#mayNameJobs);
-    if (prefix > 0) {
-      rest = text.slice(prefix);
-      text = rest.trimStart();
+    const first = text.charCodeAt(0);
+    const mayBePrefixed = this.#mayNameJobs || mayHavePrefix(text, first);
+    if (first === QUOTE_MARK || (mayBePrefixed && prefixLength(raw.trimStart(), this.#mayNameJobs) > 0)) {
+      this.#addMarked(raw);
+    } else {
+      this.#quoted = false;
+      this.#addBare(text, raw, false);
     }
-    this.#indent = rest.length - text.length;
-    text = text.trimEnd();
+  }
+
+  /** A line with quote marks or a tool's prefix before its text. */
+  #addMarked(raw: string): void {
+    const quote = QUOTE_MARKS.exec(raw)?.[0] ?? "";
+    const unquoted = raw.slice(quote.length);
+    const prefixed = unquoted.trimStart();
+    if (prefixed === "") return;
+    this.#quoted = quote !== "" && (this.#closer === undefined || this.#fenceIsQuoted);
+    const prefix = prefixLength(prefixed, this.#mayNameJobs);
+    const rest = prefix > 0 ? prefixed.slice(prefix) : unquoted;
+    const text = rest.trim();
+    const isPythonPrompt = quote === ">>> " && this.#file === undefined && this.#closer === undefined;
+    if (isPythonPrompt && /[=(]|^import |^from /.test(text)) this.#push(text, "code", false);
+    else this.#addBare(text, rest, prefix > 0);
+  }
+
+  #addBare(text: string, untrimmed: string, hadPrefix: boolean): void {
     if (this.#file !== undefined) this.#push(text, "log", true);
     else if (this.#closer !== undefined) this.#addFenced(text, this.#closer);
-    else if (quote === ">>> " && /[=(]|^import |^from /.test(text)) this.#push(text, "code", false);
-    else this.#addUnfenced(text, prefix > 0);
+    else this.#addUnfenced(text, hadPrefix, untrimmed !== text && INDENTED.test(untrimmed));
   }
 
   #addFenced(text: string, closer: string): void {
+    if (closer === "</pre>" || text.includes(closer)) this.#addNearCloser(text, closer);
+    else this.#addContent(text);
+  }
+
+  #addContent(text: string): void {
+    this.#inSource = this.#inSource ? !endsSource(text) : startsSource(text);
+    this.#push(text, this.#inSource ? "code" : "log", true);
+  }
+
+  #addNearCloser(text: string, closer: string): void {
+    if (text === closer) {
+      this.#closer = undefined;
+      return;
+    }
     let content = closer === "</pre>" ? unescapeMarkdown(text) : text;
     // Compilers underline with tildes, so those close a fence only on a line of their own.
-    const closeAt = closer[0] === "~" ? (content === closer ? 0 : -1) : lastIndexOf(content, closer);
+    const closeAt = closer[0] === "~" ? (content === closer ? 0 : -1) : content.lastIndexOf(closer);
     const tail = closeAt < 0 ? "" : content.slice(closeAt + closer.length).replace(/^`+/, "");
     const closes = closeAt >= 0 && (tail === "" || closeAt === 0 || closer === "</pre>");
     // A second opener means that the first fence was never closed.
@@ -83,15 +108,13 @@ class Splitter {
         .slice(0, closeAt)
         .replace(/`{1,9}$|<\/code>$/, "")
         .trimEnd();
-    if (this.#inSource) this.#inSource = !endsSource(content);
-    else this.#inSource = startsSource(content);
-    this.#push(content, this.#inSource ? "code" : "log", true);
+    this.#addContent(content);
     if (!closes) return;
     this.#closer = undefined;
     this.#push(tail.trim(), "prose", false);
   }
 
-  #addUnfenced(marked: string, hadPrefix: boolean): void {
+  #addUnfenced(marked: string, hadPrefix: boolean, isSetIn: boolean): void {
     const text = unescapeMarkdown(marked.includes("<") ? marked.replace(WRAPPER_TAGS, " ").trim() : marked);
     if (this.#opensFence(text)) return;
     const heading = headingOf(text);
@@ -103,7 +126,7 @@ class Splitter {
     else if (startsSource(text)) this.#push(text, "code", false);
     else {
       const bare = text[0] === "`" || text.at(-1) === "`" ? withoutWrappingTicks(text) : text;
-      const isIndented = this.#indent >= 4 && !/^(?:[-*]|\d+\.) /.test(text);
+      const isIndented = isSetIn && !/^(?:[-*]|\d+\.) /.test(text);
       this.#push(bare, hadPrefix || bare !== text || isIndented || looksLikeLog(bare) ? "log" : "prose", false);
     }
   }
@@ -133,27 +156,28 @@ class Splitter {
   }
 
   #push(text: string, kind: LineKind, fenced: boolean): void {
-    for (let from = 0; from < text.length; from += MAX_LINE_LENGTH - LINE_OVERLAP) {
+    const { length } = text;
+    if (length > MAX_LINE_LENGTH) this.#pushPieces(text, kind, fenced);
+    else if (length > 0) {
       this.lines.push({
         turn: this.#turn,
         line: this.#number,
         file: this.#file,
-        text: text.length <= MAX_LINE_LENGTH ? text : text.slice(from, from + MAX_LINE_LENGTH),
-        indent: this.#indent,
+        text,
         kind,
         fenced,
         field: this.#field,
         quoted: this.#quoted,
         index: 0,
       });
-      if (from + MAX_LINE_LENGTH >= text.length) break;
     }
   }
-}
 
-/** `lastIndexOf` is slow, and nearly every line has nothing to find. */
-function lastIndexOf(text: string, wanted: string): number {
-  return text.includes(wanted) ? text.lastIndexOf(wanted) : -1;
+  #pushPieces(text: string, kind: LineKind, fenced: boolean): void {
+    for (let from = 0; from + LINE_OVERLAP < text.length; from += MAX_LINE_LENGTH - LINE_OVERLAP) {
+      this.#push(text.slice(from, from + MAX_LINE_LENGTH), kind, fenced);
+    }
+  }
 }
 
 /** A line that is all one code span, or the first or last line of one. */
@@ -171,13 +195,15 @@ export interface Split {
 export function splitLines(source: string, turn: number, maxLines: number, file?: string): Split {
   const text = file === undefined ? withoutHtmlComments(cleanText(source)) : cleanText(source);
   const splitter = new Splitter(turn, file, namesJobs(text));
+  const { length } = text;
   let from = 0;
-  while (from < text.length && splitter.lines.length < maxLines) {
-    const end = text.indexOf("\n", from);
-    splitter.add(text.slice(from, end < 0 ? undefined : end));
-    from = end < 0 ? text.length : end + 1;
+  while (from < length && splitter.lines.length < maxLines) {
+    const found = text.indexOf("\n", from);
+    const end = found < 0 ? length : found;
+    splitter.add(text.slice(from, end));
+    from = end + 1;
   }
-  return { lines: splitter.lines, isCut: from < text.length };
+  return { lines: splitter.lines, isCut: from < length };
 }
 
 export function titleLines(title: string): DraftLine[] {
@@ -189,7 +215,6 @@ export function titleLines(title: string): DraftLine[] {
       line: 0,
       file: undefined,
       text,
-      indent: 0,
       kind: "prose",
       fenced: false,
       field: "",

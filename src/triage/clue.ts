@@ -26,8 +26,8 @@ export interface Clue {
   readonly overrules: readonly string[];
   readonly isIncidental: boolean;
   readonly vendor: Vendor | undefined;
-  /** The `bus:slot` of the GPU that it concerns. */
-  readonly slot: string | undefined;
+  /** Words that may hold the PCI address of the GPU that it concerns. */
+  readonly device: string;
   readonly isProjectRule: boolean;
   readonly knownIssue: KnownIssue | undefined;
 }
@@ -37,4 +37,9 @@ export const DIRECTNESS: Readonly<Record<Source, number>> = { account: 0, retold
 
 export function atMost(limit: Confidence, confidence: Confidence): Confidence {
   return CERTAINTY[confidence] > CERTAINTY[limit] ? limit : confidence;
+}
+
+/** The `bus:slot` of the GPU that it concerns. */
+export function slotOf({ device }: Clue): string | undefined {
+  return /\b[\da-f]{4}:([\da-f]{2}:[\da-f]{2})\b/.exec(device)?.[1];
 }

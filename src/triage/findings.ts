@@ -10,14 +10,26 @@ const LONGEST_LINE = 200;
 
 /** One clue for each distinct message: a log repeats its lines with other numbers. */
 export function distinctClues(clues: Case): Clue[] {
-  if (clues.length === 1) return [...clues];
-  const byShape = new Map<string, Clue>();
+  const kept: Clue[] = [];
   for (const clue of clues) {
-    if (byShape.size === MOST_LINES) break;
-    const shape = clue.line.text.slice(0, LONGEST_LINE).replace(/[\d\s]+/g, "");
-    if (!byShape.has(shape)) byShape.set(shape, clue);
+    if (!kept.some(({ line }) => haveSameShape(line.text, clue.line.text)) && kept.push(clue) === MOST_LINES) break;
   }
-  return [...byShape.values()];
+  return kept;
+}
+
+/** Whether two lines start alike but for digits and spaces. */
+function haveSameShape(one: string, other: string): boolean {
+  const [oneEnd, otherEnd] = [Math.min(one.length, LONGEST_LINE), Math.min(other.length, LONGEST_LINE)];
+  for (let left = 0, right = 0; ; left++, right++) {
+    while (left < oneEnd && isFiller(one.charCodeAt(left))) left++;
+    while (right < otherEnd && isFiller(other.charCodeAt(right))) right++;
+    if (left === oneEnd || right === otherEnd) return left === oneEnd && right === otherEnd;
+    if (one.charCodeAt(left) !== other.charCodeAt(right)) return false;
+  }
+}
+
+function isFiller(code: number): boolean {
+  return code <= 0x20 || (code >= 0x30 && code <= 0x39);
 }
 
 function evidenceOf({ line, focus, ruleId }: Clue): Evidence {

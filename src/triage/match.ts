@@ -16,8 +16,6 @@ const FIRST_KEPT = 3;
 /** Bounds the work on a log that repeats a harmless line without end. */
 const MOST_SIFTED = 300;
 
-const PCI_ADDRESS = /\b(?:[\da-f]{4}:)([\da-f]{2}:[\da-f]{2})\b/;
-
 export function findClues(report: Report, scope: Scope, classes: readonly FailureClass[]): Clue[] {
   const { exact, loose } = ruleBookOf(classes);
   const { text } = report;
@@ -156,7 +154,7 @@ function clueOf(failure: FailureClass, rule: Signature | Account | Detector, sig
     overrules: sign.causes ?? [],
     isIncidental: sign.isIncidental ?? false,
     vendor: sign.vendor,
-    slot: PCI_ADDRESS.exec(sign.device ?? sign.line.text)?.[1],
+    device: sign.device ?? sign.line.text,
     isProjectRule: detector?.isProjectRule ?? false,
     knownIssue: detector?.knownIssue,
   };

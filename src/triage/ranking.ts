@@ -2,7 +2,7 @@
 import { isKernelLine } from "../logs/dmesg.js";
 import type { Report } from "../machine/types.js";
 import { isTitle } from "../thread/line.js";
-import { atMost, CERTAINTY, type Clue, DIRECTNESS } from "./clue.js";
+import { atMost, CERTAINTY, type Clue, DIRECTNESS, slotOf } from "./clue.js";
 
 /** The clues of one class, the most telling first. */
 export type Case = readonly [Clue, ...Clue[]];
@@ -84,6 +84,12 @@ function canBeSame<T>(one: T | undefined, other: T | undefined): boolean {
   return one === undefined || other === undefined || one === other;
 }
 
+function mayBeOnSameGpu(one: Clue, other: Clue): boolean {
+  if (!canBeSame(one.vendor, other.vendor)) return false;
+  const slot = slotOf(one);
+  return slot === undefined || canBeSame(slot, slotOf(other));
+}
+
 function explains(causes: Case, symptoms: Case): boolean {
   if (symptoms.some(({ overrules }) => overrules.includes(causes[0].classId))) return false;
   // What a tool measured is not explained away by what the reporter supposes.
@@ -93,7 +99,7 @@ function explains(causes: Case, symptoms: Case): boolean {
     (cause) =>
       cause.causes.includes(symptoms[0].classId) &&
       (cause.isExact || !(isMeasured || (isSpecific && cause.isGeneric && cause.source === "account"))) &&
-      symptoms.some((symptom) => canBeSame(cause.slot, symptom.slot) && canBeSame(cause.vendor, symptom.vendor)),
+      symptoms.some((symptom) => mayBeOnSameGpu(cause, symptom)),
   );
 }
 

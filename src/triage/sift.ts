@@ -3,9 +3,9 @@
 import { HARMLESS } from "../failures/harmless.js";
 import type { Report } from "../machine/types.js";
 import { isTitle } from "../thread/line.js";
-import { matchIn, phrasePattern } from "../thread/pattern.js";
+import { pattern } from "../thread/pattern.js";
 import { isDenied, isSupposed } from "../thread/sentence.js";
-import type { Hit } from "../thread/text.js";
+import type { Hit, Text } from "../thread/text.js";
 import type { Source } from "./clue.js";
 
 /** Words of a person's sentence. A tool's line that was pasted without a fence has none before its message. */
@@ -17,13 +17,17 @@ const GOING_ON = /\b(?:I|my|we)\b|^\w*[`"”]? (?:should|would|could|means|indic
 const LIST_ITEM = /^(?:[-*•]|\d{1,2}[.)]) [^:]*$/;
 const IN_EXPRESSION = /["'(=]/;
 
-const HARMLESS_LINES = HARMLESS.map(({ pattern, only }) => ({ words: phrasePattern(pattern), only }));
+const HARMLESS_LINES = HARMLESS.map((rule) => ({ words: pattern(rule.pattern), only: rule.only }));
+
+function harmlessLinesIn(text: Text): typeof HARMLESS_LINES {
+  return HARMLESS_LINES.filter(({ words }) => text.mayHave(words));
+}
 
 export function isHarmless({ line, match }: Hit, report: Report): boolean {
   const start = match.index;
   const end = start + match[0].length;
-  return HARMLESS_LINES.some(({ words, only }) => {
-    const harmless = matchIn(words, line.text);
+  return report.text.derived(harmlessLinesIn).some(({ words, only }) => {
+    const harmless = words.regex.exec(line.text);
     if (!harmless || harmless.index >= end || harmless.index + harmless[0].length <= start) return false;
     return !only || only(line, report);
   });

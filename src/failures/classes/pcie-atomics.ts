@@ -2,6 +2,7 @@ import { gpuByPciId } from "../../machine/gpus/index.js";
 import { targetAt } from "../../machine/pcie/cards.js";
 import { pathsOf } from "../../machine/pcie/index.js";
 import type { Report } from "../../machine/types.js";
+import type { Line } from "../../thread/line.js";
 import { gather, present } from "../../thread/lists.js";
 import { pattern } from "../../thread/pattern.js";
 import { all, IN_VM, lacking, not, WITH_SEVERAL_GPUS } from "../conditions.js";
@@ -15,6 +16,7 @@ const STREAM_CAPTURE = pattern(/hipGraph|StreamCapture|stream is capturing/);
 const QUEUE_STUCK = pattern(/qcm fence wait loop timeout/);
 const ATOMICS = /\bPCI(?:-?e| express)?[ -](?:(?:gen ?)?3(?:\.0)? )?atomic(?:s| ?op\w*)?/.source;
 const NAMED = pattern(anyOf(ATOMICS, /\batomic ?ops\b|\bplatform atomics/));
+const ABOUT_ATOMICS = /atomic/i;
 const CHANGED_SLOT = pattern(
   /\b(?:moved|put|plugged|sits|is)\b[^.?!]{0,40}\b(?:(?:second|lower|bottom|other|another|chipset|x[14]) (?:PCI-?e )?slot|riser)\b/i,
 );
@@ -97,14 +99,13 @@ function illegalState(report: Report): Sign[] {
 function hints(report: Report): Sign[] {
   if (!mayLackAtomics(report)) return [];
   const { text, others, othersMaySay, roles, machine } = report;
-  const raised = othersMaySay(/atomic/i)
-    ? others().first(NAMED, ({ line }) => roles[line.turn] === "maintainer")
-    : undefined;
-  const mentions = [text.first(NAMED), raised];
+  const isRaisedByMaintainer = ({ turn, text }: Line): boolean =>
+    roles[turn] === "maintainer" && ABOUT_ATOMICS.test(text) && NAMED.regex.test(text);
+  const raised = othersMaySay(ABOUT_ATOMICS) ? others().lines.find(isRaisedByMaintainer) : undefined;
   // A second card on a desktop board often hangs off the chipset.
   const stuck = machine.hasSeveralGpus ? text.first(QUEUE_STUCK) : undefined;
-  const hits = present([stuck, text.first(CHANGED_SLOT), ...mentions]);
-  return [...atomicsTests(report), ...hits.map(({ line }): Sign => ({ line, confidence: "suspected" }))];
+  const lines = present([stuck?.line, text.first(CHANGED_SLOT)?.line, text.first(NAMED)?.line, raised]);
+  return [...atomicsTests(report), ...lines.map((line): Sign => ({ line, confidence: "suspected" }))];
 }
 
 export const pcieAtomics: FailureClass = {

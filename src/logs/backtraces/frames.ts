@@ -39,25 +39,33 @@ const SHAPES: readonly (readonly [Backtrace["tool"], RegExp])[] = [
   ],
 ];
 
+const NUMBERED_SHAPES = SHAPES.filter(([, { source }]) => !source.startsWith("frame #") && !/^\^[^#]/.test(source));
+const UNNUMBERED_SHAPES = SHAPES.filter(([, { source }]) => !/^(?:frame |\^)#/.test(source));
+
 const GDB_FRAME = /^#(\d+)\s+(0x[\da-f]+ in\s)?(.*)/;
 const GDB_PLACE = /(?:^|\s)(?:from (\S+)|at (\S+:\d+)|at (\/\S+))$/;
 const GDB_ARGUMENTS = /(?:^|\s)\((?:\)(?=\s|$)|[\w@]+=|\.\.\.)/;
-const NO_NAME = /^(?:\?+|n\/a|<unknown function>|)$/;
 
 /** Arguments and templates make gdb wrap a frame over several lines. */
 const LONGEST_WRAP = 8;
 
 /** Reads `printed`, which is all or part of `line`, as a frame. */
 export function readFrame(text: Text, line: Line, printed: string): ToolFrame | undefined {
-  const isGdbAddress = /^#\d+\s+0x[\da-f]{16} in /.test(printed);
+  const isNumbered = printed[0] === "#";
   // Sanitizers print no leading zeros; only newer ones pad, and to twelve digits.
-  if (!isGdbAddress) {
-    for (const [tool, shape] of SHAPES) {
+  if (!isNumbered || !/^#\d+\s+0x[\da-f]{16} in /.test(printed)) {
+    for (const [tool, shape] of shapesFor(printed, isNumbered)) {
       const fields = shape.exec(printed)?.groups;
       if (fields) return frameOf(tool, line, fields);
     }
   }
   return readGdbFrame(text, line, printed);
+}
+
+/** Most shapes can be ruled out at a glance. */
+function shapesFor(printed: string, isNumbered: boolean): typeof SHAPES {
+  if (printed.includes("frame #")) return SHAPES;
+  return isNumbered ? NUMBERED_SHAPES : UNNUMBERED_SHAPES;
 }
 
 function readGdbFrame(text: Text, line: Line, printed: string): ToolFrame | undefined {
@@ -81,11 +89,16 @@ function wrappedPlace(text: Text, line: Line): RegExpExecArray | undefined {
   return undefined;
 }
 
+function isNameless(name: string): boolean {
+  return name === "" || name === "n/a" || name === "<unknown function>" || (name[0] === "?" && /^\?+$/.test(name));
+}
+
 function frameOf(tool: Backtrace["tool"], line: Line, { number, name = "", library = "", source }: Fields): ToolFrame {
+  const trimmed = name.trim();
   const frame = {
     line,
-    function: NO_NAME.test(name.trim()) ? undefined : name.trim(),
-    library: NO_NAME.test(library) ? undefined : baseName(library),
+    function: isNameless(trimmed) ? undefined : trimmed,
+    library: isNameless(library) ? undefined : baseName(library),
     source,
   };
   return { tool, number: number === undefined ? undefined : Number(number), frame };

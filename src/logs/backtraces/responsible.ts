@@ -29,19 +29,24 @@ export function findResponsible(
   tool: Backtrace["tool"],
   frames: readonly Frame[],
 ): Pick<Backtrace, "responsible" | "gpuVendor"> {
-  const suspects = frames.slice(handlerDepth(tool, frames)).filter((frame) => !isMachinery(frame));
-  const owner = suspects.find(({ library }) => !SHARED_HELPER.test(library ?? ""));
-  return { responsible: suspects[0], gpuVendor: owner && gpuVendorOf(owner) };
+  let responsible: Frame | undefined;
+  for (const frame of frames.slice(handlerDepth(tool, frames))) {
+    if (isMachinery(frame)) continue;
+    responsible ??= frame;
+    if (!SHARED_HELPER.test(frame.library ?? "")) return { responsible, gpuVendor: gpuVendorOf(frame) };
+  }
+  return { responsible, gpuVendor: undefined };
 }
 
 function handlerDepth(tool: Backtrace["tool"], frames: readonly Frame[]): number {
   let depth = 0;
   for (const [position, frame] of frames.slice(0, DEEPEST_HANDLER).entries()) {
-    if (gpuVendorOf(frame)) break;
     // A program that prints its own stack shows the signal's return address as a nameless frame of libc.
     const isTrampoline = tool !== "gdb" && depth === 0 && !frame.function && C_LIBRARY.test(frame.library ?? "");
     const isProgramStart = frames.length - position <= 3;
-    if (DYING.test(frame.function ?? "") || (isTrampoline && !isProgramStart)) depth = position + 1;
+    if (!DYING.test(frame.function ?? "") && (!isTrampoline || isProgramStart)) continue;
+    if (frames.slice(depth, position + 1).some(gpuVendorOf)) break;
+    depth = position + 1;
   }
   return depth;
 }

@@ -12,7 +12,7 @@ const GPU_CLASS = /^(?:VGA compatible|3D|Display) controller|(?:^|\[|Class )03[0
 const ACCELERATOR_CLASS = /^Processing accelerators|(?:^|\[|Class )1200\b/;
 const PCI_ID = /(?:^|\[|^Device )([\da-f]{4}:[\da-f]{4})\b/;
 const UNNAMED = /\[AMD\/ATI\] Device ([\da-f]{4})$/;
-const TRAILER = / ?\((?:rev|prog-if) .*/;
+const TRAILER = /\((?:rev|prog-if) /;
 
 /** The line that opens a device, with names, numbers (`-n`) or both. */
 export function readHeading(line: Line): Draft<PciDevice> | undefined {
@@ -42,7 +42,7 @@ function quotedGpu(text: string): RegExpExecArray | null {
 
 export function identify(description: string): Pick<PciDevice, "name" | "vendor" | "pciId"> {
   if (description === "") return { name: "", vendor: "unknown", pciId: undefined };
-  const name = description.slice(0, TRAILER.exec(description)?.index);
+  const name = description.slice(0, TRAILER.exec(description)?.index).trimEnd();
   const printedId = PCI_ID.exec(name)?.[1];
   // A device that is newer than lspci's list of names.
   const unnamed = name.includes("] Device ") ? UNNAMED.exec(name)?.[1] : undefined;

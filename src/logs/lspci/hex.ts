@@ -7,6 +7,8 @@ import type { ExpressType, Link, PciDevice } from "./types.js";
 export const HEX_ROW = /^[\da-f]{2,3}:\s+[\da-f]{2}(?:\s|$)/;
 const WHOLE_ROW = /^([\da-f]{2}):((?:\s+[\da-f]{2}){16})$/;
 const ROW_BYTES = 16;
+/** A space and two digits. */
+const BYTE_WIDTH = 3;
 
 // Offsets and bits are those of Linux's pci_regs.h.
 const HEADER = {
@@ -46,7 +48,8 @@ export class ConfigSpace {
   add(line: Line): void {
     if (this.#isEnded) return;
     const [, offset = "", bytes] = WHOLE_ROW.exec(line.text) ?? [];
-    if (bytes && Number.parseInt(offset, 16) === this.#rows.length * ROW_BYTES) this.#rows.push({ line, bytes });
+    if (bytes && Number.parseInt(offset, 16) === this.#rows.length * ROW_BYTES)
+      this.#rows.push({ line, bytes: singleSpaced(bytes) });
     else this.#isEnded = true;
   }
 
@@ -108,14 +111,20 @@ export class ConfigSpace {
   }
 
   #byte(offset: number): number | undefined {
-    const printed = this.#rows[Math.floor(offset / ROW_BYTES)]?.bytes.trim().split(/\s+/)[offset % ROW_BYTES];
-    return printed === undefined ? undefined : Number.parseInt(printed, 16);
+    const row = Math.floor(offset / ROW_BYTES);
+    const bytes = row < this.#rows.length ? this.#rows[row]?.bytes : undefined;
+    const at = (offset % ROW_BYTES) * BYTE_WIDTH;
+    return bytes === undefined ? undefined : Number.parseInt(bytes.slice(at, at + BYTE_WIDTH), 16);
   }
 
   #word(offset: number): number | undefined {
     const [low, high] = [this.#byte(offset), this.#byte(offset + 1)];
     return low === undefined || high === undefined ? undefined : low | (high << 8);
   }
+}
+
+function singleSpaced(bytes: string): string {
+  return bytes.length === ROW_BYTES * BYTE_WIDTH ? bytes : bytes.replace(/\s+/g, " ");
 }
 
 function linkOf(register = 0): Link | undefined {

@@ -1,5 +1,6 @@
 import type { Line } from "../../thread/line.js";
 import type { TestResult, TestRun } from "../records.js";
+import type { Draft } from "../search.js";
 
 export type Outcome = TestResult["outcome"];
 
@@ -10,7 +11,7 @@ const OUTCOMES: readonly Outcome[] = ["skipped", "passed", "failed", "crashed", 
 export class RunBuilder {
   output: Line | undefined;
   readonly #harness: TestRun["harness"];
-  readonly #results = new Map<string, TestResult>();
+  readonly #results = new Map<string, Draft<TestResult>>();
   #totals: TestRun["totals"];
 
   constructor(harness: TestRun["harness"]) {
@@ -24,7 +25,7 @@ export class RunBuilder {
   add(line: Line, name: string, outcome: Outcome, seconds?: number): void {
     const known = this.#results.get(name);
     const stands = known && OUTCOMES.indexOf(known.outcome) >= OUTCOMES.indexOf(outcome);
-    if (stands) this.#results.set(name, { ...known, seconds: known.seconds ?? seconds });
+    if (stands) known.seconds ??= seconds;
     else this.#results.set(name, { line, name, outcome, seconds: seconds ?? known?.seconds });
   }
 

@@ -23,15 +23,6 @@ export function proseWith(text: Text, clue: RegExp): Line[] {
   return proseOf(text).filter((line) => clue.test(line.text));
 }
 
-export function hitsIn(lines: readonly Line[], regex: RegExp): Hit[] {
-  const hits: Hit[] = [];
-  for (const line of lines) {
-    const match = regex.exec(line.text);
-    if (match) hits.push({ line, match });
-  }
-  return hits;
-}
-
 /** The first match among these lines that `accept` takes. */
 export function firstIn(lines: readonly Line[], regex: RegExp, accept: (hit: Hit) => boolean): Hit | undefined {
   for (const line of lines) {

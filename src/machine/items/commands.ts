@@ -6,8 +6,17 @@ import { isOutput, textBefore } from "../facts/search.js";
 import { PROMPT } from "./evidence.js";
 
 /** Commands that start or build a program, as opposed to those that look at the machine. */
+const LAUNCHERS = [
+  /python[\d.]{0,4}(?:\.exe)? (?:-\w+ ){0,3}(?:[\w./\\~:-]+\.py\b|-m (?!pip|venv|torch\.utils)\w|-c ["'])/,
+  /(?:torchrun|deepspeed|mpirun|mpiexec|srun|pytest|ctest|llvm-lit|accelerate launch|hashcat|ffmpeg|trtexec|koboldcpp[\w.-]{0,20}|xmrig|ethminer|darktable|hcc|clpeak|blender|llama-[a-z]{3,12}(?:\.exe)?|hipcc|nvcc|icpx|dpcpp|acpp|syclcc|clang\+\+|clang|g\+\+|gcc|cmake|ocloc|llvm-spirv|amdgpu-install|qemu-system-\w+) (?:\w+ )?(?:--?(?!version|v\b)\w|[\w./-]+\.(?:py|cpp|cu|c|hip|cl|spv|bc)\b)/,
+  /(?:vllm (?:serve|bench)|ollama (?:run|create)|llamafactory-cli \w+|bazel (?:test|run)|cargo (?:run|test)|uv run|go run|(?:nvidia-)?docker run|podman run) \S/,
+  /julia \S+\.jl|(?:ba)?sh \S+\.sh\b|ollama serve\b/,
+  /(?:make|ninja) (?:(?:test|check|run|modules)\b|-j|[A-Z_]{2,20}=)/,
+  /curl .{0,60}(?:localhost|127\.0\.0\.1|\/v1\/|\/api\/)|(?:apt|apt-get|dnf|yum) install .{0,40}dkms/,
+];
+const BEFORE_COMMAND = /(?:^|[\s`"'“*(/\\>$!])/.source;
 const LAUNCH = pattern(
-  /^(?:# )?RUN: at line|(?:^|[\s`"'“*(/\\>$!])(?:python[\d.]{0,4}(?:\.exe)? (?:-\w+ ){0,3}(?:[\w./\\~:-]+\.py\b|-m (?!pip|venv|torch\.utils)\w|-c ["'])|(?:torchrun|deepspeed|mpirun|mpiexec|srun|pytest|ctest|llvm-lit|accelerate launch|hashcat|ffmpeg|trtexec|koboldcpp[\w.-]{0,20}|xmrig|ethminer|darktable|hcc|clpeak|blender|llama-[a-z]{3,12}(?:\.exe)?|hipcc|nvcc|icpx|dpcpp|acpp|syclcc|clang\+\+|clang|g\+\+|gcc|cmake|ocloc|llvm-spirv|amdgpu-install|qemu-system-\w+) (?:\w+ )?(?:--?(?!version|v\b)\w|[\w./-]+\.(?:py|cpp|cu|c|hip|cl|spv|bc)\b)|(?:vllm (?:serve|bench)|ollama (?:run|create)|llamafactory-cli \w+|bazel (?:test|run)|cargo (?:run|test)|uv run|julia(?= \S+\.jl)|go run|(?:nvidia-)?docker run|podman run|(?:ba)?sh(?= \S+\.sh\b)) \S|ollama serve\b|(?:make|ninja) (?:(?:test|check|run|modules)\b|-j|[A-Z_]{2,20}=)|curl .{0,60}(?:localhost|127\.0\.0\.1|\/v1\/|\/api\/)|(?:apt|apt-get|dnf|yum) install .{0,40}dkms)/,
+  new RegExp(["^(?:# )?RUN: at line", ...LAUNCHERS.map(({ source }) => `${BEFORE_COMMAND}(?:${source})`)].join("|")),
 );
 const OWN_PROGRAM = pattern(
   /(?:^|[$%#>] ?|`|\b(?:[Rr]un|ran|[Rr]unning|[Ee]xecut\w+|with|[A-Z_]{3,}=\S+) )(\.[/\\][\w./\\-]{2,})(?=$|[\s`])/,
