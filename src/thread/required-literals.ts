@@ -1,5 +1,7 @@
 // Works out from a regular expression which strings a line must hold for it to match.
+
 import type { AST } from "@eslint-community/regexpp";
+import { gather } from "./lists.js";
 import { type Clause, EDGE, LONGEST_LITERAL, START } from "./literal-scanner.js";
 
 const MOST_GROUPS_KEPT = 2000;
@@ -11,22 +13,27 @@ const MOST_COPIES = 3;
 const MOST_CLAUSES = 4;
 /** On more lines than this, a clause costs more to look for than it saves. */
 const TOO_FREQUENT = { output: 0.1, words: 0.6 };
-/** So does one with a literal that is commoner than three letters. */
-const TOO_SHORT = 1 / 3 ** 3;
+/** So does one with a literal that is as common as two letters. */
+const TOO_SHORT = 3 ** -2.4;
 
 /** A gate that passes this few lines needs no more clauses. Patterns for words cost the most to run in vain. */
 const RARE_ENOUGH = { output: 3 ** -5, words: 3 ** -8 };
 
-/** Words on so many lines that they filter little. */
-const COMMON = /error|failed|cuda|version|device|amdgpu|torch|python|tion|driver|nvidia|test|rocm|memory|kernel/g;
+/** Words on so many lines of GPU reports that each filters no better than two or three letters. */
+const COMMON =
+  /errors?|fail(?:ed)?|(?:could|unable|not?|to|is|the|with|for|of) |timeout|found|available|detected|support(?:ed)?|capabilit(?:y|ies)|returned|cuda|rocm|amd(?:gpu)?|gpu|nvidia|radeon|linux|kernel|drivers?|devices?|memory|version|torch|python|program|build|compil|test|tion|00+/g;
+const COMMON_WEIGHT = 2.5;
 /** Characters that count double. */
-const RARE = /[#@$]|\P{ASCII}/gu;
+const RARE = /[#@$]|\P{ASCII}/u;
+const MARK_WEIGHTS: Readonly<Record<string, number>> = { [START]: 2, [EDGE]: 0.5 };
 const MARKS = new RegExp(`[${EDGE}${START}]`, "g");
 const ANY_LETTER = /^(?:\\w|\[(?:\\w|a-z)[^\]]*\])$/;
 
 interface Choice {
   readonly clause: Clause;
+  /** A rough share of the lines that meet it, and of those that hold its commonest literal. */
   readonly frequency: number;
+  readonly commonest: number;
 }
 
 interface Literals {
@@ -51,9 +58,9 @@ export function clausesOf(elements: readonly AST.Element[], isForWords: boolean)
   return clauses;
 }
 
-function isWorthLookingFor({ clause, frequency }: Choice, isForWords: boolean): boolean {
+function isWorthLookingFor({ frequency, commonest }: Choice, isForWords: boolean): boolean {
   const limit = isForWords ? TOO_FREQUENT.words : TOO_FREQUENT.output;
-  return frequency < limit && clause.every((literal) => frequencyOf(literal) <= TOO_SHORT);
+  return frequency < limit && commonest <= TOO_SHORT;
 }
 
 /** A line that holds "rocm-dev" holds "rocm" too. */
@@ -69,13 +76,14 @@ function ofAlternatives(alternatives: readonly AST.Alternative[]): Literals {
   const parts = alternatives.map(({ elements }) => ofSequence(elements));
   const [only] = parts;
   if (only && parts.length === 1) return only;
-  const exact = parts.every((part) => part.exact) ? parts.flatMap((part) => part.exact ?? []) : undefined;
+  const exact = parts.every((part) => part.exact) ? gather(parts, (part) => part.exact ?? []) : undefined;
   if (parts.some(({ choices }) => choices.length === 0)) return { exact, choices: [] };
   const ranks = parts.some(({ choices }) => choices.length > 1) ? [0, 1] : [0];
   const choices = ranks.map((rank) => {
     const picked = parts.map(({ choices }) => (choices[rank] ?? choices[0]) as Choice);
     const frequency = picked.reduce((sum, choice) => sum + choice.frequency, 0);
-    return { clause: picked.flatMap(({ clause }) => clause), frequency };
+    const commonest = Math.max(...picked.map((choice) => choice.commonest));
+    return { clause: gather(picked, ({ clause }) => clause), frequency, commonest };
   });
   return { exact, choices };
 }
@@ -98,7 +106,7 @@ function ofSequence(elements: readonly AST.Element[]): Literals {
   for (const { exact, choices: inner } of partsOf(elements)) {
     if (exact && isWorthJoining(run, exact)) {
       if (exact.length > 1) consider(choiceOf(run));
-      run = run.flatMap((head) => exact.map((tail) => head + tail));
+      run = gather(run, (head) => exact.map((tail) => head + tail));
       continue;
     }
     // A word boundary before a list too long to join still belongs to its words.
@@ -209,39 +217,48 @@ function ignoresCase(node: AST.Node): boolean {
 
 function choiceOf(spellings: readonly string[]): Choice | undefined {
   const clause = new Set<string>();
-  let frequency = 0;
+  let [frequency, commonest] = [0, 0];
   for (const spelling of spellings) {
-    const literal = literalOf(spelling);
-    if (literal === undefined) return undefined;
-    if (!clause.has(literal)) frequency += frequencyOf(literal);
-    clause.add(literal);
+    const rarest = literalOf(spelling);
+    if (rarest === undefined) return undefined;
+    if (!clause.has(rarest.literal)) frequency += rarest.frequency;
+    commonest = Math.max(commonest, rarest.frequency);
+    clause.add(rarest.literal);
   }
-  return { clause: [...clause], frequency };
+  return { clause: [...clause], frequency, commonest };
 }
 
-/** A spelling as the scanner takes it: marks only at its ends, and only so many characters. */
-function literalOf(spelling: string): string | undefined {
+/** The rarest stretch of a spelling that the scanner can take, with marks only at its ends. */
+function literalOf(spelling: string): { literal: string; frequency: number } | undefined {
   const text = spelling.replace(MARKS, "");
   if (text === "") return undefined;
   const before = spelling.slice(0, spelling.indexOf(text.charAt(0)));
-  const after = spelling.endsWith(EDGE);
   // A boundary beside a letter says that no letter is on its other side. Beside anything else it says nothing of use.
   const opening = before.includes(START) ? START : before && /^[a-z\d]/.test(text) ? EDGE : "";
-  const closing = after && /[a-z\d]$/.test(text) ? EDGE : "";
-  if (text.length <= LONGEST_LITERAL) return opening + text + closing;
-  const [head, tail] = [opening + text.slice(0, LONGEST_LITERAL), text.slice(-LONGEST_LITERAL) + closing];
-  return frequencyOf(tail) < frequencyOf(head) ? tail : head;
+  const closing = spelling.endsWith(EDGE) && /[a-z\d]$/.test(text) ? EDGE : "";
+  const sums = weightsUpTo(text);
+  let [best, most] = [0, 0];
+  const lastStart = Math.max(0, text.length - LONGEST_LITERAL);
+  for (let start = 0; start <= lastStart; start++) {
+    const marks =
+      (start === 0 ? (MARK_WEIGHTS[opening] ?? 0) : 0) + (start === lastStart ? (MARK_WEIGHTS[closing] ?? 0) : 0);
+    const weight = (sums[start + text.length - lastStart] as number) - (sums[start] as number) + marks;
+    if (weight > most) [best, most] = [start, weight];
+  }
+  const literal = `${best === 0 ? opening : ""}${text.slice(best, best + LONGEST_LITERAL)}${best === lastStart ? closing : ""}`;
+  return { literal, frequency: 3 ** -most };
 }
 
-/** A rough share of the lines that hold it. */
-function frequencyOf(literal: string): number {
-  const plain = literal.replace(MARKS, "").replace(COMMON, "...").replace(/00+/g, "00").replace(RARE, "..").trim();
-  return (
-    1 /
-    3 **
-      Math.min(
-        LONGEST_LITERAL,
-        plain.length + (literal[0] === START ? 1.5 : 0) + (literal.match(MARKS)?.length ?? 0) / 2,
-      )
+/** For each length of beginning, about how many times it cuts the lines that hold it to a third. */
+function weightsUpTo(text: string): number[] {
+  const weights = Array.from(text.split(""), (character): number =>
+    character === " " ? 0.5 : RARE.test(character) ? 2 : 1,
   );
+  COMMON.lastIndex = 0;
+  for (let word = COMMON.exec(text); word; word = COMMON.exec(text)) {
+    weights.fill(Math.min(COMMON_WEIGHT / word[0].length, 0.85), word.index, COMMON.lastIndex);
+  }
+  const sums = [0];
+  for (const weight of weights) sums.push((sums.at(-1) as number) + weight);
+  return sums;
 }

@@ -17,7 +17,7 @@ const NO_MACHINE = wordPattern(
   /\b(?:no longer have|do(?: not|n['’]t) have|lost|no) (?:access to )?(?:the|that|this) (?:machine|system|server|card|gpu|hardware|node|host)(?: any ?more\b|(?<=(?:longer have|access to) .{4,16})\b)|\bi (?:have )?(?:sold|returned) (?:the|that|my) (?:card|gpu|machine|laptop)/i,
 );
 const NOT_INSTALLED = pattern(
-  /([\w-]+)'?(?:: (?:command )?not found| is not recognized as)|command not found: ([\w-]+)|Command '([\w-]+)' not found/,
+  /(?<![\w-])([\w-]+)'?(?:: (?:command )?not found| is not recognized as)|command not found: ([\w-]+)|Command '([\w-]+)' not found/,
 );
 const NOTHING_THERE = wordPattern(
   /\b(?:nothing|no (?:errors?|messages?|output|entries))(?: \w+){0,3} (?:in|from) (?:the )?([\w`. -]{3,20})|([\w`.-]+(?: log)?) (?:is (?:empty|clean|silent)|(?:shows?|says|prints?|gives|has|returns) (?:nothing|no (?:errors?|output))|(?:is not|isn['’]t) (?:installed|available))/i,
