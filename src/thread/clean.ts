@@ -20,7 +20,7 @@ const LINE_PREFIX = new RegExp(
     /\d{1,4}: (?! *[0-9a-f]{2}(?:\s+[0-9a-f]{2}\b|$))/,
   ]
     .map(({ source }) => source)
-    .join("|")}){1,4}`,
+    .join("|")}){1,5}`,
 );
 
 const ENTITIES: Readonly<Record<string, string>> = { lt: "<", gt: ">", amp: "&", quot: '"', apos: "'", nbsp: " " };
@@ -88,4 +88,19 @@ export function withoutHtmlComments(text: string): string {
     from = close + 3;
   }
   return result + text.slice(from);
+}
+
+const WIDE = /[^\0-\xff]/;
+const [encoder, decoder] = [new TextEncoder(), new TextDecoder()];
+
+export function isWide(text: string): boolean {
+  return WIDE.test(text);
+}
+
+/**
+ * One emoji makes V8 keep all of a post, and each slice of it, at two bytes a character, and compile every regex again
+ * for that. This copies a line that needs only one.
+ */
+export function narrowed(line: string): string {
+  return isWide(line) ? line : decoder.decode(encoder.encode(line));
 }

@@ -33,6 +33,7 @@ let scanner: LiteralScanner | undefined;
 /** The last phrase that was scanned. */
 let phraseText: string | undefined;
 let phraseCandidates: Candidates = new Int32Array(0);
+let phraseEnd = 0;
 
 /**
  * Declares a pattern; call it at a module's top level. Every match must contain one of a fixed set of
@@ -130,6 +131,7 @@ function execPart(part: number, text: string, from: number): RegExpExecArray | n
 
 /** Whether a title, a sentence or a line matches. Tests of the same phrase in a row share one scan. */
 export function matches({ regex, id }: Pattern, phrase: string): boolean {
+  if (phrase === "") return false;
   if (phrase.length > MAX_LINE_LENGTH) return regex.test(phrase);
   if (phrase !== phraseText) scanPhrase(phrase);
   const place = phraseCandidates[id] as number;
@@ -138,14 +140,11 @@ export function matches({ regex, id }: Pattern, phrase: string): boolean {
 
 function scanPhrase(phrase: string): void {
   scanner ??= prepare();
+  for (let place = declared.length; place < phraseEnd; place += ENTRY_SIZE) {
+    phraseCandidates[owners[phraseCandidates[place + PART] as number] as number] = 0;
+  }
   phraseText = phrase;
-  addEntries(
-    phraseCandidates.fill(0, 0, declared.length),
-    declared.length,
-    0,
-    scanner.passed,
-    scanner.scan(phrase, true),
-  );
+  phraseEnd = addEntries(phraseCandidates, declared.length, 0, scanner.passed, scanner.scan(phrase, true));
 }
 
 function prepare(): LiteralScanner {
@@ -159,5 +158,6 @@ function prepare(): LiteralScanner {
     gatedCount++;
   }
   phraseCandidates = new Int32Array(declared.length + owners.length * ENTRY_SIZE);
+  phraseEnd = 0;
   return literalScanner(gates);
 }

@@ -23,7 +23,10 @@ const NEAR_SECRET =
 
 export function maskSecrets(text: string): string {
   if (!NEAR_SECRET.test(text)) return text;
-  return SECRETS.reduce((masked, secret) => masked.replace(secret, `$1${MASK}`), text);
+  return SECRETS.reduce(
+    (masked, secret) => (masked.search(secret) < 0 ? masked : masked.replace(secret, `$1${MASK}`)),
+    text,
+  );
 }
 
 /** One line that cannot move a terminal's cursor or reorder what follows it. */
@@ -49,7 +52,7 @@ export function codeSpan(text: string, length = 80): string {
 /** A fence around lines that are already excerpts or our own. */
 export function codeBlock(lines: readonly string[], language = "text"): string {
   const body = lines.join("\n").replaceAll("<!--", "<!-");
-  const longestRun = Math.max(2, ...(body.match(/`+/g) ?? []).map((run) => run.length));
-  const fence = "`".repeat(longestRun + 1);
+  let fence = "```";
+  while (body.includes(fence)) fence += "`";
   return `${fence}${language}\n${body}\n${fence}`;
 }

@@ -1,4 +1,13 @@
-import { cleanText, mayHavePrefix, namesJobs, prefixLength, unescapeMarkdown, withoutHtmlComments } from "./clean.js";
+import {
+  cleanText,
+  isWide,
+  mayHavePrefix,
+  namesJobs,
+  narrowed,
+  prefixLength,
+  unescapeMarkdown,
+  withoutHtmlComments,
+} from "./clean.js";
 import { LINE_OVERLAP, MAX_LINE_LENGTH } from "./limits.js";
 import type { LineKind } from "./line.js";
 import { endsSource, headingOf, isSourceLanguage, looksLikeLog, startsSource } from "./line-kind.js";
@@ -195,12 +204,14 @@ export interface Split {
 export function splitLines(source: string, turn: number, maxLines: number, file?: string): Split {
   const text = file === undefined ? withoutHtmlComments(cleanText(source)) : cleanText(source);
   const splitter = new Splitter(turn, file, namesJobs(text));
+  const needsNarrowing = file === undefined && isWide(text);
   const { length } = text;
   let from = 0;
   while (from < length && splitter.lines.length < maxLines) {
     const found = text.indexOf("\n", from);
     const end = found < 0 ? length : found;
-    splitter.add(text.slice(from, end));
+    const line = text.slice(from, end);
+    splitter.add(needsNarrowing ? narrowed(line) : line);
     from = end + 1;
   }
   return { lines: splitter.lines, isCut: from < length };

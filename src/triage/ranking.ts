@@ -7,19 +7,6 @@ import { atMost, CERTAINTY, type Clue, DIRECTNESS, slotOf } from "./clue.js";
 /** The clues of one class, the most telling first. */
 export type Case = readonly [Clue, ...Clue[]];
 
-type Score<T> = (value: T) => number | boolean;
-
-/** Sorts by the first score that differs, the highest first. */
-function byScores<T>(...scores: Score<T>[]): (a: T, b: T) => number {
-  return (a, b) => {
-    for (const score of scores) {
-      const difference = Number(score(b)) - Number(score(a));
-      if (difference !== 0) return difference;
-    }
-    return 0;
-  };
-}
-
 function counts(clue: Clue): boolean {
   return clue.confidence !== "suspected";
 }
@@ -61,18 +48,19 @@ function settleIncidental(clues: readonly Clue[], failsVaguely: () => boolean): 
   return clues.map((clue) => (!clue.isIncidental || isBorneOut(clue) ? clue : { ...clue, confidence: "suspected" }));
 }
 
-const BY_WEIGHT = byScores<Clue>(
-  ({ confidence }) => CERTAINTY[confidence],
-  ({ knownIssue }) => knownIssue !== undefined,
-  ({ isProjectRule }) => isProjectRule,
-  ({ source }) => DIRECTNESS[source],
-  ({ isExact }) => isExact,
-  ({ line }) => -line.turn,
-);
+function byWeight(a: Clue, b: Clue): number {
+  return weightOf(b) - weightOf(a) || a.line.turn - b.line.turn;
+}
+
+/** Each term outweighs all that follow it. */
+function weightOf({ confidence, knownIssue, isProjectRule, source, isExact }: Clue): number {
+  const standing = 4 * CERTAINTY[confidence] + (knownIssue ? 2 : 0) + (isProjectRule ? 1 : 0);
+  return 8 * standing + 2 * DIRECTNESS[source] + (isExact ? 1 : 0);
+}
 
 function casesOf(clues: readonly Clue[]): Case[] {
   const cases = new Map<string, [Clue, ...Clue[]]>();
-  for (const clue of clues.toSorted(BY_WEIGHT)) {
+  for (const clue of clues.toSorted(byWeight)) {
     const known = cases.get(clue.classId);
     if (!known) cases.set(clue.classId, [clue]);
     else if (counts(clue) === counts(known[0])) known.push(clue);
@@ -103,28 +91,40 @@ function explains(causes: Case, symptoms: Case): boolean {
   );
 }
 
-function highest(score: Score<Clue>): Score<Case> {
-  return (clues) => {
-    let most = Number.NEGATIVE_INFINITY;
-    for (const clue of clues) most = Math.max(most, Number(score(clue)));
-    return most;
-  };
+/** How central a case is to the report. Of two, the first score that differs decides. */
+function scoresOf(clues: Case, { logs }: Report): number[] {
+  const [{ classId, confidence }] = clues;
+  const output = clues.filter(({ source }) => source === "output");
+  const inTitle = clues.filter(({ line }) => isTitle(line));
+  let [latestTurn, latestLine] = [-1, -1];
+  for (const { line } of output) {
+    if (line.turn > latestTurn && !isKernelLine(logs.kernel, line)) latestTurn = line.turn;
+    latestLine = Math.max(latestLine, line.index);
+  }
+  return [
+    Number(counts(clues[0])),
+    Number(clues.some(({ isProjectRule }) => isProjectRule)),
+    Number(classId !== "unknown"),
+    Number(output.some(({ isExact }) => isExact)),
+    Number(output.length > 0),
+    latestTurn,
+    Number(inTitle.length > 0) + Number(inTitle.some(({ isGeneric }) => !isGeneric)),
+    latestLine,
+    CERTAINTY[confidence],
+    Number(clues.some(({ isExact }) => isExact)),
+    Number(clues.some(({ source }) => source !== "account")),
+  ];
 }
 
-function byCentrality({ logs }: Report): (a: Case, b: Case) => number {
-  return byScores<Case>(
-    ([clue]) => counts(clue),
-    highest(({ isProjectRule }) => isProjectRule),
-    ([{ classId }]) => classId !== "unknown",
-    highest(({ isExact, source }) => isExact && source === "output"),
-    highest(({ source }) => source === "output"),
-    highest(({ line, source }) => (source === "output" && !isKernelLine(logs.kernel, line) ? line.turn : -1)),
-    highest(({ line, isGeneric }) => (isTitle(line) ? (isGeneric ? 1 : 2) : 0)),
-    highest(({ line, source }) => (source === "output" ? line.index : -1)),
-    ([{ confidence }]) => CERTAINTY[confidence],
-    highest(({ isExact }) => isExact),
-    highest(({ source }) => DIRECTNESS[source]),
-  );
+function byCentrality(cases: readonly Case[], report: Report): Case[] {
+  const scored = cases.map((clues) => ({ clues, scores: scoresOf(clues, report) }));
+  return scored.sort((a, b) => firstDifference(b.scores, a.scores)).map(({ clues }) => clues);
+}
+
+function firstDifference(one: readonly number[], other: readonly number[]): number {
+  let at = 0;
+  while (at < one.length - 1 && one[at] === other[at]) at++;
+  return (one[at] as number) - (other[at] as number);
 }
 
 /**
@@ -133,9 +133,9 @@ function byCentrality({ logs }: Report): (a: Case, b: Case) => number {
  */
 export function rank(found: readonly Clue[], report: Report, failsVaguely: () => boolean): Case[] {
   if (found.length === 0) return [];
-  const cases = casesOf(settleIncidental(settleForeign(found, report), failsVaguely));
-  if (cases.length === 1) return cases;
-  cases.sort(byCentrality(report));
+  const unsorted = casesOf(settleIncidental(settleForeign(found, report), failsVaguely));
+  if (unsorted.length === 1) return unsorted;
+  const cases = byCentrality(unsorted, report);
   const chain = cases.slice(0, 1);
   for (;;) {
     const [symptom] = chain;

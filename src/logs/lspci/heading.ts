@@ -14,24 +14,44 @@ const PCI_ID = /(?:^|\[|^Device )([\da-f]{4}:[\da-f]{4})\b/;
 const UNNAMED = /\[AMD\/ATI\] Device ([\da-f]{4})$/;
 const TRAILER = /\((?:rev|prog-if) /;
 
+type Identity = Pick<PciDevice, "name" | "vendor" | "pciId">;
+
 /** The line that opens a device, with names, numbers (`-n`) or both. */
 export function readHeading(line: Line): Draft<PciDevice> | undefined {
   const match = HEADING.exec(line.text) ?? quotedGpu(line.text);
   if (!match) return undefined;
   const [, domain = "0000", slot, deviceClass = "", description = ""] = match;
-  const { name, vendor, pciId } = identify(description);
+  const identity = identify(description);
   const isInstinct = ACCELERATOR_CLASS.test(deviceClass) && /AMD\/ATI|\b1002:/.test(description);
   // Some Radeons really are revision ff.
-  const isSilent = description.includes("(rev ff)") && (vendor !== "amd" || description.includes("prog-if ff"));
+  const isSilent =
+    description.includes("(rev ff)") && (identity.vendor !== "amd" || description.includes("prog-if ff"));
+  const isGpu = isInstinct || GPU_CLASS.test(deviceClass);
+  const device = newDevice(line, `${domain}:${slot}`, identity, isGpu);
+  if (isSilent) device.unresponsive = line;
+  return device;
+}
+
+/** With every field in place, all devices have one shape, which is much the fastest to read. */
+export function newDevice(line: Line, address: string, identity: Identity, isGpu: boolean): Draft<PciDevice> {
   return {
     line,
-    address: `${domain}:${slot}`,
-    name,
-    vendor,
-    pciId,
-    isGpu: isInstinct || GPU_CLASS.test(deviceClass),
+    address,
+    name: identity.name,
+    vendor: identity.vendor,
+    pciId: identity.pciId,
+    isGpu,
     detail: "name",
-    unresponsive: isSilent ? line : undefined,
+    buses: undefined,
+    express: undefined,
+    atomics: undefined,
+    egress: undefined,
+    isFromOldLspci: undefined,
+    linkCapability: undefined,
+    linkStatus: undefined,
+    windowSize: undefined,
+    unassignedBar: undefined,
+    unresponsive: undefined,
   };
 }
 
@@ -40,7 +60,7 @@ function quotedGpu(text: string): RegExpExecArray | null {
   return at < 0 ? null : HEADING.exec(text.slice(at));
 }
 
-export function identify(description: string): Pick<PciDevice, "name" | "vendor" | "pciId"> {
+export function identify(description: string): Identity {
   if (description === "") return { name: "", vendor: "unknown", pciId: undefined };
   const name = description.slice(0, TRAILER.exec(description)?.index).trimEnd();
   const printedId = PCI_ID.exec(name)?.[1];

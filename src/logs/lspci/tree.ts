@@ -3,7 +3,7 @@ import { pattern } from "../../thread/pattern.js";
 import type { Text } from "../../thread/text.js";
 import { eachHit, follows } from "../search.js";
 import { busOf, hex } from "./address.js";
-import { identify } from "./heading.js";
+import { identify, newDevice } from "./heading.js";
 import { MOST_DEVICES, type PciDevice } from "./types.js";
 
 const TREE_LINE = pattern(
@@ -72,8 +72,9 @@ function readChain(line: Line, rest: string, start: Branch, open: Branch[]): Pci
       if (branch.bus !== undefined) {
         const address = `${branch.domain}:${hex(branch.bus)}:${slot}`;
         const printed = buses ? "" : description;
-        const { name, vendor, pciId } = identify(printed);
-        devices.push({ line, address, name, vendor, pciId, isGpu: isGpu(address, printed), detail: "name", buses });
+        const device = newDevice(line, address, identify(printed), isGpu(address, printed));
+        device.buses = buses;
+        devices.push(device);
       }
       branch = { domain: branch.domain, bus: buses?.secondary };
     }

@@ -30,9 +30,9 @@ export interface Reading {
   readonly isBundled?: boolean;
 }
 
-/** What may stand between a product's name and its version. */
+/** What may stand between a product's name and its version. Up to three words, V8 would unroll to 100 KB of code. */
 const GAP =
-  /(?:[ _-]?(?:tool ?kit|sdk|runtime|release|versions?|ver\.?|is|stack|installed|to)\b){0,3}(?: ?版本[是为]?| ?\.{3,20})?[\s:：=*`|("'_/@,-]{0,60}v?/
+  /(?:[ _-]?(?:tool ?kit|sdk|runtime|release|versions?|ver\.?|is|stack|installed|to)\b){0,4}(?: ?版本[是为]?| ?\.{3,20})?[\s:：=*`|("'_/@,-]{0,60}v?/
     .source;
 
 function versionOf(product: RegExp, version: RegExp): Pattern {
