@@ -8,6 +8,8 @@ import { attachedLog, SHAPES } from "./analyze/shapes.mjs";
 import { builtThreads, readJsonl } from "./analyze/threads.mjs";
 
 const ROUNDS = 5;
+/** Compiled once, in the first round. V8 stops optimising regexes past 16 MB of code, which would double the floor. */
+const TROUBLE = /error|fail|timeout/i;
 const MEMORY_RUN = "--memory";
 const SIGNATURES = CATALOGUE.flatMap(({ signatures }) => signatures.map(({ pattern }) => pattern));
 
@@ -26,9 +28,8 @@ function textsOf({ title, body, comments }) {
 }
 
 function floor(texts) {
-  const trouble = /error|fail|timeout/i;
   let matches = 0;
-  for (const text of texts) for (const line of text.split("\n")) if (trouble.test(line)) matches++;
+  for (const text of texts) for (const line of text.split("\n")) if (TROUBLE.test(line)) matches++;
   return matches;
 }
 

@@ -2,6 +2,7 @@ import type { Vendor } from "../logs/records.js";
 import type { ItemState, Situation } from "../machine/items/types.js";
 import type { Report } from "../machine/types.js";
 import type { Line } from "../thread/line.js";
+import type { Pattern } from "../thread/pattern.js";
 
 /** `confirmed`: tool output proves it. `likely`: a strong sign, or the reporter's account. `suspected`: a hint. */
 export type Confidence = "confirmed" | "likely" | "suspected";
@@ -74,6 +75,8 @@ export interface KnownIssue {
 /** Finds what one line cannot show. A project's own signatures are compiled into these. */
 export interface Detector extends Rule {
   detect(report: Report): readonly Sign[];
+  /** It finds nothing without a match of one of these, so on most threads it is not called. */
+  readonly needs?: readonly Pattern[];
   /** From the project's config: it needs no other sign that the report is about a GPU, and wins a tie. */
   readonly isProjectRule?: boolean;
   readonly knownIssue?: KnownIssue | undefined;

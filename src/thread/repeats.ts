@@ -16,6 +16,7 @@ const SHORTEST_UNMARKED_QUOTE = 20;
 
 /** Bounds on the search for quotes of part of a line. */
 const SEARCHED_CHARACTERS = 100_000;
+const SEARCHED_POSTS = 200;
 const SEARCHED_LINES = 5;
 
 /** Cleaning leaves these as they were typed. */
@@ -25,8 +26,8 @@ const TWO_WORDS = /[a-z]{3,20} [a-z]{2,20}/;
 export class Repeats {
   readonly #posts: Posts;
   #said: Set<string> | undefined;
-  #recent = "";
-  #saidBefore = 0;
+  /** By turn, as far as `#said` goes: all keys of the post in a row. */
+  readonly #posted: string[] = [];
   #othersProse: Set<string> | undefined;
   #proseBefore = 0;
   #searchLeft = SEARCHED_CHARACTERS;
@@ -84,14 +85,23 @@ export class Repeats {
     if (quote.some(({ text }) => OUR_SIGN_OFF.test(text) || MAIL_TAIL.test(text))) return true;
     this.#said ??= new Set();
     const said = this.#said;
-    for (; this.#saidBefore < turn; this.#saidBefore++) {
-      const keys = this.#posts.linesOf(this.#saidBefore).map(keyOf);
+    while (this.#posted.length < turn) {
+      const keys = this.#posts.linesOf(this.#posted.length).map(keyOf);
       for (const key of keys) said.add(key);
-      this.#recent = (this.#recent + keys.join("")).slice(-SEARCHED_CHARACTERS);
+      this.#posted.push(keys.join("").slice(-SEARCHED_CHARACTERS));
     }
-    const isSaid = (key: string): boolean =>
-      said.has(key) || (quote.length <= SEARCHED_LINES && this.#recent.includes(key));
+    const isSaid = (key: string): boolean => said.has(key) || (quote.length <= SEARCHED_LINES && this.#isRecent(key));
     return quote.filter((line) => isSaid(keyOf(line))).length >= quote.length * REPEATED_SHARE;
+  }
+
+  #isRecent(key: string): boolean {
+    let left = SEARCHED_CHARACTERS;
+    for (let turn = this.#posted.length - 1; turn >= 0 && left > 0; turn--) {
+      const keys = this.#posted[turn] as string;
+      if (keys.includes(key)) return true;
+      left -= Math.max(keys.length, SEARCHED_CHARACTERS / SEARCHED_POSTS);
+    }
+    return false;
   }
 }
 

@@ -21,6 +21,8 @@ export interface Found extends Hit {
 }
 
 const NONE: readonly never[] = [];
+/** Past this many candidates, running the whole expression is quicker than looking for the line. */
+const LONGEST_WALK = 100;
 const UNSCANNED: Candidates = new Int32Array(0);
 
 /** Lines in thread order, searchable by declared patterns at a cost that follows the hits, not the size. */
@@ -65,6 +67,11 @@ export class Text {
     return this.#firstPlace(id) !== 0;
   }
 
+  mayHaveAny(patterns: readonly Pattern[]): boolean {
+    for (const pattern of patterns) if (this.mayHave(pattern)) return true;
+    return false;
+  }
+
   /** The first match on each line that has one, up to `limit` lines. */
   find(pattern: Pattern, limit = Number.POSITIVE_INFINITY): readonly Found[] {
     const start = this.#firstPlace(pattern.id);
@@ -95,6 +102,17 @@ export class Text {
       if (hit && accept(hit)) return hit;
     }
     return undefined;
+  }
+
+  /** The first match on one line. */
+  matchOn(line: Line, pattern: Pattern): RegExpExecArray | null {
+    let place = this.#firstPlace(pattern.id);
+    const found = this.#candidates;
+    for (let left = LONGEST_WALK; place !== 0 && (found[place + POSITION] as number) < line.index; left--) {
+      if (left === 0) return pattern.regex.exec(line.text);
+      place = found[place + NEXT] as number;
+    }
+    return place !== 0 && found[place + POSITION] === line.index ? execEntries(found, place, line.text) : null;
   }
 
   /** A hit and the pattern's later matches on its line, up to `most` in all. */

@@ -21,8 +21,9 @@ export function findClues(report: Report, scope: Scope, classes: readonly Failur
   const { text } = report;
   const matcher = new Matcher(report, scope);
   for (const entry of exact) {
-    if (entry.kind === "detector") matcher.tryDetector(entry.failure, entry.rule);
-    else if (text.mayHave(entry.words)) matcher.trySignature(entry.failure, entry.rule, entry.words);
+    if (entry.kind === "detector") {
+      if (!entry.words || text.mayHaveAny(entry.words)) matcher.tryDetector(entry.failure, entry.rule);
+    } else if (text.mayHave(entry.words)) matcher.trySignature(entry.failure, entry.rule, entry.words);
   }
   // Common wording cannot outrank proof. Then it matters only in the title, or as the symptom that a line needs.
   const { clues } = matcher;

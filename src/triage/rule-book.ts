@@ -15,7 +15,7 @@ type SignatureEntry = Entry<"signature", Signature, Pattern>;
 
 export interface RuleBook {
   /** Known messages and detectors. */
-  readonly exact: readonly (SignatureEntry | Entry<"detector", Detector, undefined>)[];
+  readonly exact: readonly (SignatureEntry | Entry<"detector", Detector, readonly Pattern[] | undefined>)[];
   /** Common wording and the reporter's accounts. */
   readonly loose: readonly (SignatureEntry | Entry<"account", Account, Pattern>)[];
 }
@@ -36,7 +36,7 @@ export function ruleBookOf(classes: readonly FailureClass[]): RuleBook {
   book = {
     exact: classes.flatMap((failure) => [
       ...signaturesOf(failure, false),
-      ...failure.detectors.map((rule) => ({ words: undefined, kind: "detector" as const, failure, rule })),
+      ...failure.detectors.map((rule) => ({ words: rule.needs, kind: "detector" as const, failure, rule })),
     ]),
     loose: classes.flatMap((failure) => [
       ...signaturesOf(failure, true),

@@ -22,8 +22,8 @@ function passing(owners, lines) {
 }
 
 it.each([
-  [/ring \w+ timeout/, [[[" timeout"]]]],
-  [/\bgpu\b.*hang/, [[[`${EDGE}gpu${EDGE}`], ["hang"]]]],
+  [/ring \w+ timeout/, [[["ring "], [" timeout"]]]],
+  [/\bgpu\b.*hang/, [[["hang"], [`${EDGE}gpu${EDGE}`]]]],
   [/(?:rocm|rocm-dev).*/, [[["rocm"]]]],
   [/xid +[78]/, [[["xid "]]]],
   [/(?:hip|cuda)Free/, [[["hipfree", "cudafree"]]]],

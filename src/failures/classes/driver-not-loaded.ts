@@ -36,7 +36,7 @@ const ABOUT_GPU_DRIVER = pattern(/Open GPU Kernel Modules|(?:amdgpu|nvidia|rock)
 
 /** Only a kernel module cares which kernel it is built for. */
 function buildsFailingForKernel({ text }: Report): Sign[] {
-  if (!text.mayHave(FAILS_FOR_KERNEL) || !text.has(ABOUT_GPU_DRIVER)) return [];
+  if (!text.has(ABOUT_GPU_DRIVER)) return [];
   return text.find(FAILS_FOR_KERNEL, 5).map((hit) => ({ confidence: "likely", ...hit }));
 }
 
@@ -217,6 +217,7 @@ export const driverNotLoaded: FailureClass = {
       id: "build-fails-for-kernel",
       means: "The driver does not build for this kernel, which is often newer than the driver knows.",
       detect: buildsFailingForKernel,
+      needs: [FAILS_FOR_KERNEL],
       samples: ["The NVIDIA driver fails to build on kernel 6.10."],
       nearMisses: ["The Wi-Fi module fails to build on kernel 6.10."],
     },

@@ -226,6 +226,7 @@ export const gpuHang: FailureClass = {
       id: "task-blocked-in-driver",
       means: "A task has been stuck inside the GPU driver for minutes.",
       detect: blockedInDriver,
+      needs: [BLOCKED_TASK],
       samples: [
         "[ 363.1] INFO: task python:4242 blocked for more than 120 seconds.\n[ 363.2]  amdgpu_vm_fini+0x2c/0x500 [amdgpu]",
       ],

@@ -120,6 +120,7 @@ export const hardwareFault: FailureClass = {
       id: "pcie-link-fault",
       means: "PCIe reported an error that it could not correct.",
       detect: linkFaults,
+      needs: [LINK_FAULT],
       samples: ["[ 91.2] amdgpu 0000:03:00.0: PCIe Bus Error: severity=Uncorrected (Fatal), type=Transaction Layer"],
       nearMisses: ["[ 91.2] nvme 0000:04:00.0: PCIe Bus Error: severity=Uncorrected (Fatal), type=Transaction Layer"],
     },

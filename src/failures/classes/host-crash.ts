@@ -153,6 +153,7 @@ export const hostCrash: FailureClass = {
       id: "crash-record-in-gpu-library",
       means: "The system recorded the crash inside a GPU library.",
       detect: crashRecords,
+      needs: [CRASH_IN_MODULE, FATAL_SIGNAL],
       samples: [
         "[ 58.9] app[1046]: segfault at 39 ip 00007f4b0fc7a871 sp 00007ffefa681d40 error 4 in libamdhip64.so.5[7f4b0fbc1000+37e000]",
         "Program received signal SIGSEGV, Segmentation fault.\n0x00007fffdba8de67 in ?? () from /lib64/libcuda.so.1",

@@ -88,6 +88,7 @@ export const iommu: FailureClass = {
       id: "iommu-fault",
       means: "The IOMMU stopped a transfer by the GPU.",
       detect: faults,
+      needs: [FAULT],
       samples: [
         "[ 82.6] amdgpu 0000:0c:00.0: AMD-Vi: Event logged [IO_PAGE_FAULT domain=0x0014 address=0xf081000000 flags=0x0020]",
       ],

@@ -16,7 +16,6 @@ const PTXAS = pattern(/ptxas/i);
 
 /** The program carries on, so this is the failure only when the title says so or nothing else is wrong. */
 function ptxasFallbacks({ text }: Report): Sign[] {
-  if (!text.mayHave(PTXAS_FALLBACK)) return [];
   const isIncidental = !text.first(PTXAS, ({ line }) => isTitle(line));
   const reach = { isIncidental, causes: ["host-crash", "unknown"] };
   return text.find(PTXAS_FALLBACK, 3).map((hit) => ({ confidence: "likely", vendor: "nvidia", ...reach, ...hit }));
@@ -167,6 +166,7 @@ export const kernelCompile: FailureClass = {
       id: "ptxas-fallback",
       means: "ptxas failed, and TensorFlow left the work to the driver.",
       detect: ptxasFallbacks,
+      needs: [PTXAS_FALLBACK],
       samples: ["Failed to compile generated PTX with ptxas. Falling back to compilation by driver."],
     },
     {

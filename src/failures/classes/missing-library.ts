@@ -137,6 +137,7 @@ export const missingLibrary: FailureClass = {
       id: "gpu-library-not-loaded",
       means: "The loader cannot find a GPU library.",
       detect: (report) => loaderErrors(report, NOT_LOADED, "could not load"),
+      needs: [NOT_LOADED],
       samples: [
         "ImportError: libcudart.so.12: cannot open shared object file: No such file or directory",
         "System.DllNotFoundException: Unable to load DLL 'cudnn64_9'",
@@ -153,6 +154,7 @@ export const missingLibrary: FailureClass = {
       id: "gpu-symbol-undefined",
       means: "A library lacks a symbol, which usually means that another release of it was loaded.",
       detect: (report) => loaderErrors(report, UNDEFINED_SYMBOL, "misses a symbol for"),
+      needs: [UNDEFINED_SYMBOL],
       samples: ["ImportError: /venv/torch/lib/libtorch_cuda.so: undefined symbol: ncclCommRegister"],
       nearMisses: [
         "ImportError: /usr/lib/libcurl.so.4: undefined symbol: EVP_md2",

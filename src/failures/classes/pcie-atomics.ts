@@ -91,8 +91,7 @@ function blockedPaths(report: Report): Sign[] {
 }
 
 function illegalState(report: Report): Sign[] {
-  if (!report.text.mayHave(ILLEGAL_STATE) || report.machine.platform === "windows") return [];
-  if (pathsAreFine(report) || report.text.has(STREAM_CAPTURE)) return [];
+  if (pathsAreFine(report) || report.text.has(STREAM_CAPTURE) || report.machine.platform === "windows") return [];
   return report.text.find(ILLEGAL_STATE, 20).map((hit) => ({ confidence: "likely", vendor: "amd", ...hit }));
 }
 
@@ -157,6 +156,7 @@ export const pcieAtomics: FailureClass = {
       id: "kfd-rejects-atomics",
       means: "The driver skipped the card, so ROCm cannot use it on this path.",
       detect: skippedDevices,
+      needs: [SKIPPED],
       samples: ["[    5.1] kfd kfd: amdgpu: skipped device 1002:67df, PCI rejects atomics 730<0"],
       nearMisses: ["I looked, and there is no `PCI rejects atomics` in dmesg."],
     },
@@ -180,6 +180,7 @@ export const pcieAtomics: FailureClass = {
       id: "hip-illegal-state",
       means: "HIP gives this error when a kernel needs atomics that the path lacks, though it has other causes too.",
       detect: illegalState,
+      needs: [ILLEGAL_STATE],
       samples: ["RuntimeError: HIP error: the operation cannot be performed in the present state"],
       nearMisses: ["hipGraphLaunch returned hipErrorIllegalState"],
     },

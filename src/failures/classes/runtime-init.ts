@@ -227,6 +227,7 @@ export const runtimeInit: FailureClass = {
       id: "error-in-first-call",
       means: "The error comes as the runtime starts, or after the machine slept.",
       detect: failsInFirstCall,
+      needs: [VAGUE_ERROR],
       samples: ["RuntimeError: CUDA error: unknown error\n  at cudaSetDevice(0)", "After resume I get CUDA error 999."],
       nearMisses: ["RuntimeError: CUDA error: unknown error\n  at cudaStreamSynchronize(s)"],
     },

@@ -21,15 +21,16 @@ export function errorCodes(classId: string): Detector[] {
     });
     const id = `${table.id}-code-${classId}`;
     const detect: Detector["detect"] = ({ text }) => text.derived(signsOf).get(id) ?? NONE;
-    return samples.length > 0 ? [{ id, means: `The line holds an error code of ${table.api}.`, samples, detect }] : [];
+    const means = `The line holds an error code of ${table.api}.`;
+    return samples.length > 0 ? [{ id, means, samples, detect, needs: PATTERNS.get(table) }] : [];
   });
 }
 
 /** By detector. Every class's detectors ask, so the thread is decoded once. */
 function signsOf(text: Text): Map<string, Sign[]> {
   const signs = new Map<string, Sign[]>();
-  for (const { table, patterns } of READERS) {
-    if (!patterns.some((each) => text.mayHave(each))) continue;
+  for (const [table, patterns] of PATTERNS) {
+    if (!text.mayHaveAny(patterns)) continue;
     for (const { code, hit, decoding } of codesIn(text, table)) {
       const classId = code.except?.where.test(hit.line.text) ? code.except.classId : code.classId;
       const id = `${table.id}-code-${classId}`;
@@ -82,7 +83,7 @@ function keyOf(words: string): string {
 
 const WORDS = new Map(CODE_TABLES.map((table) => [table, [table.names ?? [], table.texts ?? []].flat()]));
 
-const READERS = CODE_TABLES.map((table) => ({ table, patterns: [...(WORDS.get(table) ?? []), ...table.numbers] }));
+const PATTERNS = new Map(CODE_TABLES.map((table) => [table, [...(WORDS.get(table) ?? []), ...table.numbers]]));
 const BY_WORDS = new Map(
   CODE_TABLES.map((table) => {
     const spellings = (code: ErrorCode): string[] => [code.name, ...(code.aliases ?? []), ...(code.texts ?? [])];

@@ -30,6 +30,7 @@ export class Scope {
   readonly narrative: Text;
   readonly #report: Report;
   readonly #opening: Opening;
+  readonly #linesNamingGpu = new Map<Line, boolean>();
   readonly #genre = once(() => readGenre(this.#opening));
   readonly #mention = once(() => findMention(this.#report, this.narrative, this.#opening));
   readonly #complaint = once(() => findComplaint(this.narrative, this.#opening, this.#mention()));
@@ -55,12 +56,11 @@ export class Scope {
 
   /** Whether a line of output that any program could print is about the GPU here. */
   tiesOutput(line: Line): boolean {
-    if (namesGpu(line.text)) return true;
-    if (this.#liesElsewhere()) return false;
-    if (this.#tellsOfGpu(this.#opening.title)) return true;
+    if (this.#liesElsewhere()) return this.#namesGpu(line);
+    if (this.#tellsOfGpu(this.#opening.title) || this.#namesGpu(line)) return true;
     for (let offset = -LINES_AROUND; offset <= LINES_AROUND; offset++) {
       const near = this.#report.text.neighbour(line, offset);
-      if (near?.kind === "log" && namesGpu(near.text)) return true;
+      if (near?.kind === "log" && this.#namesGpu(near)) return true;
     }
     return false;
   }
@@ -98,6 +98,13 @@ export class Scope {
 
   isRegression(): boolean {
     return this.narrative.first(REGRESSION, (hit) => !isDenied(hit) && !isSupposed(hit)) !== undefined;
+  }
+
+  /** Neighbouring lines ask about each other. */
+  #namesGpu(line: Line): boolean {
+    const answer = this.#linesNamingGpu.get(line) ?? namesGpu(line.text);
+    this.#linesNamingGpu.set(line, answer);
+    return answer;
   }
 
   #isInTitle(words: Pattern): boolean {

@@ -13,34 +13,37 @@ export interface ToolFrame {
 
 type Fields = Partial<Record<"number" | "name" | "library" | "source", string>>;
 
-/** The first shape that fits a frame names its tool. `glibc` stands for all that print what its `backtrace` returns. */
-const SHAPES: readonly (readonly [Backtrace["tool"], RegExp])[] = [
+/**
+ * The first shape that fits a frame names its tool. `glibc` stands for all that print what its `backtrace` returns.
+ * A shape is tried only on a line with the string before it.
+ */
+const SHAPES: readonly (readonly [Backtrace["tool"], string, RegExp])[] = [
   [
     "lldb",
+    "frame #",
     /frame #(?<number>\d+): 0x[\da-f]+(?: (?<library>[^\s`]+)`(?<name>.*?)(?: \+ \d+)?(?: at (?<source>\S+))?)?(?: \[\w+\])*$/,
   ],
-  ["c10", /frame #(?<number>\d+): (?<name>.*?) ?(?:\+ 0x[\da-f]+ \(0x[\da-f]+ in (?<library>[^)]+)\)?|$)/],
-  ["coredumpctl", /^#(?<number>\d+)\s+0x[\da-f]+ (?<name>\S+) \((?<library>\S+)(?: \+ 0x[\da-f]+|(?<=n\/a))\)/],
-  ["sanitizer", /^#(?<number>\d+)\s+0x[\da-f]+ in (?<name>.+?) \((?<library>\S+)\+0x[\da-f]+\)/],
+  ["c10", "frame #", /frame #(?<number>\d+): (?<name>.*?) ?(?:\+ 0x[\da-f]+ \(0x[\da-f]+ in (?<library>[^)]+)\)?|$)/],
+  ["coredumpctl", " (", /^#(?<number>\d+)\s+0x[\da-f]+ (?<name>\S+) \((?<library>\S+)(?: \+ 0x[\da-f]+|(?<=n\/a))\)/],
+  ["sanitizer", "+0x", /^#(?<number>\d+)\s+0x[\da-f]+ in (?<name>.+?) \((?<library>\S+)\+0x[\da-f]+\)/],
   [
     "llvm",
+    "#",
     /^#(?<number>\d+)\s+0x[\da-f]+ (?!in )(?<name>.*?) ?(?:\((?<library>\S+)\+0x[\da-f]+\)|(?<= )(?<source>\S+:\d+)$|$)/,
   ],
-  ["sanitizer", /^#(?<number>\d+)\s+0x[\da-f]+ in (?<name>.+?)(?<! at) (?<source>[^\s:=]+:\d+)(?::\d+)?$/],
-  ["sanitizer", /^#(?<number>\d+) (?<name>\S.*?) (?<source>\S+) \((?<library>\S+)\+0x[\da-f]+\)/],
-  ["llvm", /^(?<number>\d+)\s+(?<library>\S+)\s+0x0000[\da-f]{12}(?: (?<name>.+?) \+ \d+$|$)/],
-  ["compute-sanitizer", /Host Frame: ?(?<name>.*?) ?\[0x[\da-f]+\](?: in (?<library>\S+))?/],
-  ["glibc", /^0x[\da-f]{16}:\s+(?<name>.+) \+ 0x[\da-f]+$/],
-  ["llvm", /^0x[\dA-F]{16} \(0x[^)]+\)(?:, (?<name>.+?)\(\) \+ 0x[\dA-F]+ bytes?\(s\))?/],
-  ["glibc", /Binary file "(?<library>[^"]+)", at (?<name>[^\s+]*)\+0x/],
+  ["sanitizer", " in ", /^#(?<number>\d+)\s+0x[\da-f]+ in (?<name>.+?)(?<! at) (?<source>[^\s:=]+:\d+)(?::\d+)?$/],
+  ["sanitizer", "+0x", /^#(?<number>\d+) (?<name>\S.*?) (?<source>\S+) \((?<library>\S+)\+0x[\da-f]+\)/],
+  ["llvm", "0x0000", /^(?<number>\d+)\s+(?<library>\S+)\s+0x0000[\da-f]{12}(?: (?<name>.+?) \+ \d+$|$)/],
+  ["compute-sanitizer", "Host Frame:", /Host Frame: ?(?<name>.*?) ?\[0x[\da-f]+\](?: in (?<library>\S+))?/],
+  ["glibc", " + 0x", /^0x[\da-f]{16}:\s+(?<name>.+) \+ 0x[\da-f]+$/],
+  ["llvm", " (0x", /^0x[\dA-F]{16} \(0x[^)]+\)(?:, (?<name>.+?)\(\) \+ 0x[\dA-F]+ bytes?\(s\))?/],
+  ["glibc", "Binary file", /Binary file "(?<library>[^"]+)", at (?<name>[^\s+]*)\+0x/],
   [
     "glibc",
+    "[0x",
     /(?:^|\s)(?<library>[^\s()[\]]+)(?:\((?<name>[^\s+]*)(?:\+(?:0x)?[\da-f]+)?\) ?|(?=\[)(?<=\/[\w.+-]{1,80}))\[0x[\da-f]{5,16}\]$/,
   ],
 ];
-
-const NUMBERED_SHAPES = SHAPES.filter(([, { source }]) => !source.startsWith("frame #") && !/^\^[^#]/.test(source));
-const UNNUMBERED_SHAPES = SHAPES.filter(([, { source }]) => !/^(?:frame |\^)#/.test(source));
 
 const GDB_FRAME = /^#(\d+)\s+(0x[\da-f]+ in\s)?(.*)/;
 const GDB_PLACE = /(?:^|\s)(?:from (\S+)|at (\S+:\d+)|at (\/\S+))$/;
@@ -51,21 +54,14 @@ const LONGEST_WRAP = 8;
 
 /** Reads `printed`, which is all or part of `line`, as a frame. */
 export function readFrame(text: Text, line: Line, printed: string): ToolFrame | undefined {
-  const isNumbered = printed[0] === "#";
   // Sanitizers print no leading zeros; only newer ones pad, and to twelve digits.
-  if (!isNumbered || !/^#\d+\s+0x[\da-f]{16} in /.test(printed)) {
-    for (const [tool, shape] of shapesFor(printed, isNumbered)) {
-      const fields = shape.exec(printed)?.groups;
+  if (!/^#\d+\s+0x[\da-f]{16} in /.test(printed)) {
+    for (const [tool, mark, shape] of SHAPES) {
+      const fields = printed.includes(mark) ? shape.exec(printed)?.groups : undefined;
       if (fields) return frameOf(tool, line, fields);
     }
   }
   return readGdbFrame(text, line, printed);
-}
-
-/** Most shapes can be ruled out at a glance. */
-function shapesFor(printed: string, isNumbered: boolean): typeof SHAPES {
-  if (printed.includes("frame #")) return SHAPES;
-  return isNumbered ? NUMBERED_SHAPES : UNNUMBERED_SHAPES;
 }
 
 function readGdbFrame(text: Text, line: Line, printed: string): ToolFrame | undefined {

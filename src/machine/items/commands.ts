@@ -63,8 +63,9 @@ const MOST_LINES_FOR_CODE = 400;
 /** Code that nothing marks as such. A stack trace or a compiler quotes code too. */
 function isStatement(text: Text, line: Line): boolean {
   if (line.index > MOST_LINES_FOR_CODE || line.text.length > 200) return false;
-  const isCall = line.text.endsWith(";") || (line.text.endsWith(")") && CALL.test(line.text));
-  if (!isCall && !(line.text.includes("=") && /^[A-Z\d_]+=/.test(line.text))) return false;
+  const last = line.text[line.text.length - 1];
+  const isCall = last === ";" || (last === ")" && CALL.test(line.text));
+  if (!isCall && !/^[A-Z\d_]+=/.test(line.text)) return false;
   if (!STATEMENT.test(line.text)) return false;
   const isQuoted = /^(?:\^|~|File "|\/|\S*Error)/.test(text.neighbour(line)?.text ?? "");
   return !isQuoted && !isQuotedSource(text, line) && !/0x[\da-f]{4}|\.\w+:\d|^\w+: /.test(line.text);
