@@ -1,5 +1,7 @@
 // biome-ignore-all lint/suspicious/noControlCharactersInRegex: these characters are what is removed
 
+import { characterAt, holds } from "./strings.js";
+
 /** Colour codes, also where a paste has lost or spelled out the escape character. */
 const TERMINAL_CODES =
   /(?:\x1b|\^\[|␛|\ufffd|←|\\(?:x1b|033|u001b)|#033)\[[\d;?]{0,20}[A-Za-z]|\[(?:[01];)?(?:[349]\d|2[2-4]|[0-4])(?:;\d{1,3}){0,4}m(?![a-z]{0,2}\])|[\0\x1b\ufeff\u200b]/g;
@@ -59,10 +61,10 @@ export function namesJobs(text: string): boolean {
 /** What each of `LINE_PREFIX`'s forms starts with spares most lines the regex. */
 export function mayHavePrefix(text: string, first: number): boolean {
   const initial = String.fromCharCode(first);
-  if (first >= 0x61) return first <= 0x7a && text.includes("|");
-  if (initial === "E" || initial === "C") return text[1] === "R";
-  if (initial === "[") return text[1] !== " ";
-  return (first >= 0x30 && first <= 0x39) || initial === "(" || (initial === "#" && text[1] === "#");
+  if (first >= 0x61) return first <= 0x7a && holds(text, "|");
+  if (initial === "E" || initial === "C") return characterAt(text, 1) === "R";
+  if (initial === "[") return characterAt(text, 1) !== " ";
+  return (first >= 0x30 && first <= 0x39) || initial === "(" || (initial === "#" && characterAt(text, 2) === "[");
 }
 
 export function prefixLength(text: string, mayNameJob: boolean): number {
@@ -72,8 +74,8 @@ export function prefixLength(text: string, mayNameJob: boolean): number {
 
 /** Undoes what an editor did to protect a log from Markdown. */
 export function unescapeMarkdown(text: string): string {
-  const plain = text.includes("\\_") ? text.replaceAll("\\_", "_") : text;
-  if (!plain.includes("&")) return plain;
+  const plain = holds(text, "\\_") ? text.replaceAll("\\_", "_") : text;
+  if (!holds(plain, "&")) return plain;
   return plain.replace(/&(lt|gt|amp|quot|apos|nbsp);/g, (_, name: string) => ENTITIES[name] ?? "");
 }
 

@@ -1,3 +1,5 @@
+import { characterAt, firstCode, holds, lengthOf } from "./strings.js";
+
 /** How tool output and shell transcripts begin. */
 const LOG_START = new RegExp(
   `^(?:${[
@@ -37,11 +39,16 @@ const PLAIN_HEADING =
 const MARKED_HEADING = /^(?:#{2,6} +(.+)|# +([^a-z/#|][^/:=]*)|(?:\*\*|__)([^*]{2,100}?):?(?:\*\*|__):?)$/;
 
 export function looksLikeLog(text: string): boolean {
-  return ((text.includes("   ") || text.includes("\t")) && COLUMNS.test(text)) || LOG_START.test(text);
+  return ((holds(text, "\t") || holds(text, "   ")) && COLUMNS.test(text)) || LOG_START.test(text);
+}
+
+export function startsWithLetter(text: string): boolean {
+  const lower = text === "" ? 0 : firstCode(text) | 0x20;
+  return lower >= 0x61 && lower <= 0x7a;
 }
 
 export function startsSource(text: string): boolean {
-  return text !== "" && SOURCE_INITIALS[text.charCodeAt(0) & 0x7f] === 1 && SOURCE_START.test(text);
+  return text !== "" && SOURCE_INITIALS[firstCode(text) & 0x7f] === 1 && SOURCE_START.test(text);
 }
 
 export function isSourceLanguage(info: string): boolean {
@@ -54,9 +61,9 @@ export function endsSource(text: string): boolean {
 
 /** The label of a heading line, in lower case. */
 export function headingOf(text: string): string | undefined {
-  const first = text[0];
+  const first = characterAt(text, 0);
   if (first !== "#" && first !== "*" && first !== "_") {
-    return text.length < 80 && PLAIN_HEADING.test(text) ? text.toLowerCase() : undefined;
+    return lengthOf(text) < 80 && PLAIN_HEADING.test(text) ? text.toLowerCase() : undefined;
   }
   const match = MARKED_HEADING.exec(text);
   const label = match?.[1] ?? match?.[2] ?? match?.[3];

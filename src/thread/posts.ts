@@ -1,9 +1,10 @@
 import type { Role } from "./conversation.js";
+import type { DraftLine } from "./draft-line.js";
 import { MAX_THREAD_CHARACTERS, MAX_THREAD_LINES } from "./limits.js";
 import { codeSpan } from "./safe-text.js";
 import type { Post, Thread } from "./schema.js";
 import { postsOf, rolesOf, speaksForMachine } from "./speakers.js";
-import { type DraftLine, splitLines } from "./split.js";
+import { splitLines } from "./split.js";
 
 /** Bystanders get a share of their own, so that a flood of theirs cannot crowd out the reporter. */
 const OTHERS_SHARE = 1 / 16;

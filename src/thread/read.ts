@@ -1,11 +1,12 @@
 import type { Conversation, UnreadLink } from "./conversation.js";
+import type { DraftLine } from "./draft-line.js";
 import { findLinks } from "./links.js";
 import { once } from "./once.js";
 import { Posts } from "./posts.js";
 import { Repeats } from "./repeats.js";
 import { codeSpan } from "./safe-text.js";
 import type { Post, Thread } from "./schema.js";
-import { type DraftLine, titleLines } from "./split.js";
+import { titleLines } from "./split.js";
 import { Text } from "./text.js";
 
 export function readThread(thread: Thread): Conversation {

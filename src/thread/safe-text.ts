@@ -17,12 +17,15 @@ const SECRETS: readonly RegExp[] = [
 /** Control characters, line separators, and marks that reorder text. */
 const UNPRINTABLE = /[\p{Cc}\u2028\u2029\u200e\u200f\u202a-\u202e\u2066-\u2069]/gu;
 
-/** Every secret above has one of these in or before it, and few lines do. */
+/** Anything but plain words with single spaces between them. */
+const UNTIDY = /[^ -~]| {2}|^ | $/;
+
+/** Every secret above has an at sign or one of these in or before it, and few lines do. */
 const NEAR_SECRET =
-  /@|token|secret|pass|credential|key|sig|bearer|basic|gh[pousr]_|_pat_|glpat|hf_|npm_|pypi-|nvapi|xox|[sr]k[-_]|A[KS]IA|AIza|eyJ/i;
+  /token|secret|pass|credential|key|sig|bearer|basic|gh[pousr]_|_pat_|glpat|hf_|npm_|pypi-|nvapi|xox|[sr]k[-_]|A[KS]IA|AIza|eyJ/i;
 
 export function maskSecrets(text: string): string {
-  if (!NEAR_SECRET.test(text)) return text;
+  if (!text.includes("@") && !NEAR_SECRET.test(text)) return text;
   return SECRETS.reduce(
     (masked, secret) => (masked.search(secret) < 0 ? masked : masked.replace(secret, `$1${MASK}`)),
     text,
@@ -34,9 +37,13 @@ export function printable(text: string): string {
   return text.replace(UNPRINTABLE, " ");
 }
 
+function tidied(text: string): string {
+  return text.replace(/ {2,}/g, " ").trim();
+}
+
 /** One masked line of at most `length` characters. Masking comes first, so that a cut never hides a secret's shape. */
 export function excerpt(text: string, length: number, focus = ""): string {
-  const masked = maskSecrets(printable(text)).replace(/ {2,}/g, " ").trim();
+  const masked = UNTIDY.test(text) ? tidied(maskSecrets(printable(text))) : maskSecrets(text);
   if (masked.length <= length) return masked;
   const focusAt = Math.max(0, masked.indexOf(focus));
   const start = focusAt + focus.length < length ? 0 : Math.max(0, focusAt - 30);
@@ -46,7 +53,8 @@ export function excerpt(text: string, length: number, focus = ""): string {
 
 export function codeSpan(text: string, length = 80): string {
   // No comment opener either: the marker is found by its text, wherever it stands.
-  return `\`${excerpt(text, length).replaceAll("`", "'").replaceAll("<!--", "<!-") || " "}\``;
+  const words = excerpt(text, length);
+  return `\`${(/[`<]/.test(words) ? words.replaceAll("`", "'").replaceAll("<!--", "<!-") : words) || " "}\``;
 }
 
 /** A fence around lines that are already excerpts or our own. */

@@ -8,22 +8,11 @@ import {
   unescapeMarkdown,
   withoutHtmlComments,
 } from "./clean.js";
+import { type Cursor, DraftLine, startOf } from "./draft-line.js";
 import { LINE_OVERLAP, MAX_LINE_LENGTH } from "./limits.js";
 import type { LineKind } from "./line.js";
-import { endsSource, headingOf, isSourceLanguage, looksLikeLog, startsSource } from "./line-kind.js";
-
-/** A line that has not yet been given its place in a `Text`. */
-export interface DraftLine {
-  readonly turn: number;
-  readonly line: number;
-  readonly file: string | undefined;
-  readonly text: string;
-  readonly kind: LineKind;
-  readonly fenced: boolean;
-  readonly field: string;
-  readonly quoted: boolean;
-  index: number;
-}
+import { endsSource, headingOf, isSourceLanguage, looksLikeLog, startsSource, startsWithLetter } from "./line-kind.js";
+import { characterAt, firstCode, holds, lengthOf, trimmed } from "./strings.js";
 
 const QUOTE_MARKS = /^(?: {0,8}>(?![A-Z]\w+[-+] )){1,20} ?/;
 const FENCE_START = /^(?:[-*+] +|\d+[.)] +)?(`{3,}|~{3,}|<pre\b[^>]{0,80}>(?:<code[^>]{0,80}>)?)/;
@@ -38,12 +27,8 @@ const CHECKBOX = /^[-*] \[([ xX])\] /;
  */
 class Splitter {
   readonly lines: DraftLine[] = [];
-  readonly #turn: number;
-  readonly #file: string | undefined;
+  readonly #at: Cursor;
   readonly #mayNameJobs: boolean;
-  #number = 0;
-  #quoted = false;
-  #field = "";
   /** What closes the open fence. */
   #closer: string | undefined;
   #fenceIsQuoted = false;
@@ -51,20 +36,19 @@ class Splitter {
 
   constructor(turn: number, file: string | undefined, mayNameJobs: boolean) {
     this.#mayNameJobs = mayNameJobs;
-    this.#turn = turn;
-    this.#file = file;
+    this.#at = startOf(turn, file);
   }
 
   add(raw: string): void {
-    this.#number++;
-    const text = raw.trim();
+    this.#at.line++;
+    const text = trimmed(raw);
     if (text === "") return;
-    const first = text.charCodeAt(0);
+    const first = firstCode(text);
     const mayBePrefixed = this.#mayNameJobs || mayHavePrefix(text, first);
     if (first === QUOTE_MARK || (mayBePrefixed && prefixLength(raw.trimStart(), this.#mayNameJobs) > 0)) {
       this.#addMarked(raw);
     } else {
-      this.#quoted = false;
+      this.#at.quoted = false;
       this.#addBare(text, raw, false);
     }
   }
@@ -75,23 +59,23 @@ class Splitter {
     const unquoted = raw.slice(quote.length);
     const prefixed = unquoted.trimStart();
     if (prefixed === "") return;
-    this.#quoted = quote !== "" && (this.#closer === undefined || this.#fenceIsQuoted);
+    this.#at.quoted = quote !== "" && (this.#closer === undefined || this.#fenceIsQuoted);
     const prefix = prefixLength(prefixed, this.#mayNameJobs);
     const rest = prefix > 0 ? prefixed.slice(prefix) : unquoted;
     const text = rest.trim();
-    const isPythonPrompt = quote === ">>> " && this.#file === undefined && this.#closer === undefined;
+    const isPythonPrompt = quote === ">>> " && this.#at.file === undefined && this.#closer === undefined;
     if (isPythonPrompt && /[=(]|^import |^from /.test(text)) this.#push(text, "code", false);
     else this.#addBare(text, rest, prefix > 0);
   }
 
   #addBare(text: string, untrimmed: string, hadPrefix: boolean): void {
-    if (this.#file !== undefined) this.#push(text, "log", true);
+    if (this.#at.file !== undefined) this.#push(text, "log", true);
     else if (this.#closer !== undefined) this.#addFenced(text, this.#closer);
     else this.#addUnfenced(text, hadPrefix, untrimmed !== text && INDENTED.test(untrimmed));
   }
 
   #addFenced(text: string, closer: string): void {
-    if (closer === "</pre>" || text.includes(closer)) this.#addNearCloser(text, closer);
+    if (closer === "</pre>" || holds(text, closer)) this.#addNearCloser(text, closer);
     else this.#addContent(text);
   }
 
@@ -124,26 +108,28 @@ class Splitter {
   }
 
   #addUnfenced(marked: string, hadPrefix: boolean, isSetIn: boolean): void {
-    const text = unescapeMarkdown(marked.includes("<") ? marked.replace(WRAPPER_TAGS, " ").trim() : marked);
+    const hasTags = holds(marked, "<");
+    const text = unescapeMarkdown(hasTags ? marked.replace(WRAPPER_TAGS, " ").trim() : marked);
     if (this.#opensFence(text)) return;
     const heading = headingOf(text);
-    if (heading !== undefined) this.#field = heading;
-    const box = text[2] === "[" ? CHECKBOX.exec(text)?.[1] : undefined;
+    if (heading !== undefined) this.#at.field = heading;
+    const box = characterAt(text, 2) === "[" ? CHECKBOX.exec(text)?.[1] : undefined;
     if (box === " ") return;
     // A ticked box and a fold's caption are the form's words, not the reporter's.
-    if (heading !== undefined || box || marked.includes("<summary>")) this.#push(text, "heading", false);
+    if (heading !== undefined || box || (hasTags && marked.includes("<summary>"))) this.#push(text, "heading", false);
     else if (startsSource(text)) this.#push(text, "code", false);
     else {
-      const bare = text[0] === "`" || text.at(-1) === "`" ? withoutWrappingTicks(text) : text;
+      const bare = characterAt(text, 0) === "`" || characterAt(text, -1) === "`" ? withoutWrappingTicks(text) : text;
       const isIndented = isSetIn && !/^(?:[-*]|\d+\.) /.test(text);
       this.#push(bare, hadPrefix || bare !== text || isIndented || looksLikeLog(bare) ? "log" : "prose", false);
     }
   }
 
   #opensFence(text: string): boolean {
-    const start = FENCE_START.exec(text);
+    const start = startsWithLetter(text) ? null : FENCE_START.exec(text);
     if (!start?.[1]) {
-      if (!text.endsWith("```") || text.indexOf("```") !== text.length - 3 || !/: *```$/.test(text)) return false;
+      if (characterAt(text, -1) !== "`" || text.indexOf("```") !== text.length - 3 || !/: *```$/.test(text))
+        return false;
       this.#push(text.slice(0, -3).trimEnd(), "prose", false);
       this.#open("```", "");
       return true;
@@ -160,25 +146,15 @@ class Splitter {
 
   #open(closer: string, language: string): void {
     this.#closer = closer;
-    this.#fenceIsQuoted = this.#quoted;
+    this.#fenceIsQuoted = this.#at.quoted;
     this.#inSource = isSourceLanguage(language);
   }
 
   #push(text: string, kind: LineKind, fenced: boolean): void {
-    const { length } = text;
+    const length = lengthOf(text);
     if (length > MAX_LINE_LENGTH) this.#pushPieces(text, kind, fenced);
     else if (length > 0) {
-      this.lines.push({
-        turn: this.#turn,
-        line: this.#number,
-        file: this.#file,
-        text,
-        kind,
-        fenced,
-        field: this.#field,
-        quoted: this.#quoted,
-        index: 0,
-      });
+      this.lines.push(new DraftLine(this.#at, text, kind, fenced));
     }
   }
 
@@ -211,7 +187,7 @@ export function splitLines(source: string, turn: number, maxLines: number, file?
     const found = text.indexOf("\n", from);
     const end = found < 0 ? length : found;
     const line = text.slice(from, end);
-    splitter.add(needsNarrowing ? narrowed(line) : line);
+    splitter.add(needsNarrowing && line !== "" ? narrowed(line) : line);
     from = end + 1;
   }
   return { lines: splitter.lines, isCut: from < length };
@@ -219,18 +195,5 @@ export function splitLines(source: string, turn: number, maxLines: number, file?
 
 export function titleLines(title: string): DraftLine[] {
   const text = cleanText(title).replaceAll("\n", " ").trim().slice(0, MAX_LINE_LENGTH);
-  if (text === "") return [];
-  return [
-    {
-      turn: 0,
-      line: 0,
-      file: undefined,
-      text,
-      kind: "prose",
-      fenced: false,
-      field: "",
-      quoted: false,
-      index: 0,
-    },
-  ];
+  return text === "" ? [] : [new DraftLine(startOf(0), text, "prose", false)];
 }

@@ -5,7 +5,7 @@ import type { Report } from "../machine/types.js";
 import { isTitle } from "../thread/line.js";
 import { pattern } from "../thread/pattern.js";
 import { isDenied, isSupposed } from "../thread/sentence.js";
-import type { Hit } from "../thread/text.js";
+import type { Hit, Text } from "../thread/text.js";
 import type { Source } from "./clue.js";
 
 /** Words of a person's sentence. A tool's line that was pasted without a fence has none before its message. */
@@ -19,10 +19,14 @@ const IN_EXPRESSION = /["'(=]/;
 
 const HARMLESS_LINES = HARMLESS.map((rule) => ({ words: pattern(rule.pattern), only: rule.only }));
 
+function harmlessLinesIn(text: Text): typeof HARMLESS_LINES {
+  return HARMLESS_LINES.filter(({ words }) => text.mayHave(words));
+}
+
 export function isHarmless({ line, match }: Hit, report: Report): boolean {
   const start = match.index;
   const end = start + match[0].length;
-  return HARMLESS_LINES.some(({ words, only }) => {
+  return report.text.derived(harmlessLinesIn).some(({ words, only }) => {
     const harmless = report.text.matchOn(line, words);
     if (!harmless || harmless.index >= end || harmless.index + harmless[0].length <= start) return false;
     return !only || only(line, report);

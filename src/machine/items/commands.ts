@@ -1,6 +1,8 @@
 // Finds the commands and code in a report.
+
 import type { Line } from "../../thread/line.js";
 import { pattern } from "../../thread/pattern.js";
+import { characterAt, holds, lengthOf } from "../../thread/strings.js";
 import type { Hit, Text } from "../../thread/text.js";
 import { isOutput, textBefore } from "../facts/search.js";
 import { PROMPT } from "./evidence.js";
@@ -60,12 +62,16 @@ const STATEMENT =
 const CALL = /[\w.:<>-]\(/;
 const MOST_LINES_FOR_CODE = 400;
 
+function setsVariable(words: string): boolean {
+  return characterAt(words, 1) <= "_" && characterAt(words, 0) >= "A" && /^[A-Z\d_]+=/.test(words);
+}
+
 /** Code that nothing marks as such. A stack trace or a compiler quotes code too. */
 function isStatement(text: Text, line: Line): boolean {
-  if (line.index > MOST_LINES_FOR_CODE || line.text.length > 200) return false;
-  const last = line.text[line.text.length - 1];
+  if (line.index > MOST_LINES_FOR_CODE || lengthOf(line.text) > 200) return false;
+  const last = characterAt(line.text, -1);
   const isCall = last === ";" || (last === ")" && CALL.test(line.text));
-  if (!isCall && !/^[A-Z\d_]+=/.test(line.text)) return false;
+  if (!isCall && !setsVariable(line.text)) return false;
   if (!STATEMENT.test(line.text)) return false;
   const isQuoted = /^(?:\^|~|File "|\/|\S*Error)/.test(text.neighbour(line)?.text ?? "");
   return !isQuoted && !isQuotedSource(text, line) && !/0x[\da-f]{4}|\.\w+:\d|^\w+: /.test(line.text);
@@ -73,7 +79,7 @@ function isStatement(text: Text, line: Line): boolean {
 
 /** Outside a fence it takes a long option, and no sentence around it. */
 function isBareCommand(words: string): boolean {
-  if (!words.includes(" --")) return false;
+  if (!holds(words, " --")) return false;
   const program = /(?:^|`)([a-z][\w./-]{1,40})(?: [\w./:-]{1,60}){0,2} --[a-z]/.exec(words)?.[1];
   return (
     !!program &&
