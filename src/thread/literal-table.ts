@@ -49,6 +49,20 @@ function maskOf(symbols: number): number {
   return (1 << (BITS * Math.max(0, Math.min(PER_WORD, symbols)))) - 1;
 }
 
+// These run for every byte. They are constants because V8 checks at each call that a function was not reassigned.
+
+/** Stands for the last `length` symbols. */
+const keyOf = (recent: number, older: number, length: number): number => {
+  const low = recent & (RECENT_MASKS[length] as number);
+  const high = older & (OLDER_MASKS[length] as number);
+  return Math.imul(low ^ Math.imul(high + length, OLDER_MIX), MIX);
+};
+const pairOf = (recent: number): number => BY_PAIR + (recent & 0xfff);
+const tripleOf = (recent: number): number => BY_TRIPLE + (Math.imul(recent & 0x3ffff, MIX) >>> 19);
+const quintupleOf = (recent: number): number => BY_QUINTUPLE + (Math.imul(recent, MIX) >>> 17);
+/** 1 for a letter, or else 0. */
+const letterAt = (at: number): number => ((SYMBOLS[bytes[at] as number] as number) - LAST_LETTER - 1) >>> 31;
+
 /** Lower-case literals, any of which counts as the list. */
 export interface LiteralList {
   readonly literals: readonly string[];
@@ -81,7 +95,8 @@ export function literalTable(lists: readonly LiteralList[]): LiteralTable {
 
   // The first two steps have no branch to mispredict: they always write, and count only what they mean to keep.
 
-  function findEndings(size: number, base: number): number {
+  function findEndings(size: number, isWords: boolean): number {
+    const base = isWords ? SIEVES : 0;
     let count = 0;
     let recent = 0;
     for (let at = 0; at < size; at++) {
@@ -139,35 +154,11 @@ export function literalTable(lists: readonly LiteralList[]): LiteralTable {
   function search(line: string, isWords: boolean): number {
     for (let at = 0; at < presentCount; at++) isPresent[present[at] as number] = 0;
     const size = encoder.encodeInto(line, bytes).written;
-    presentCount = lookUp(findSuspects(findEndings(size, isWords ? SIEVES : 0)), size, isWords ? 0 : NEEDS_WORDS);
+    presentCount = lookUp(findSuspects(findEndings(size, isWords)), size, isWords ? 0 : NEEDS_WORDS);
     return presentCount;
   }
 
   return { search, present, isPresent, tables: [sieves, keyBits, starts, records] };
-}
-
-/** Stands for the last `length` symbols. */
-function keyOf(recent: number, older: number, length: number): number {
-  const low = recent & (RECENT_MASKS[length] as number);
-  const high = older & (OLDER_MASKS[length] as number);
-  return Math.imul(low ^ Math.imul(high + length, OLDER_MIX), MIX);
-}
-
-function pairOf(recent: number): number {
-  return BY_PAIR + (recent & 0xfff);
-}
-
-function tripleOf(recent: number): number {
-  return BY_TRIPLE + (Math.imul(recent & 0x3ffff, MIX) >>> 19);
-}
-
-function quintupleOf(recent: number): number {
-  return BY_QUINTUPLE + (Math.imul(recent, MIX) >>> 17);
-}
-
-/** 1 for a letter, or else 0. */
-function letterAt(at: number): number {
-  return ((SYMBOLS[bytes[at] as number] as number) - LAST_LETTER - 1) >>> 31;
 }
 
 interface Tables {
