@@ -48,8 +48,9 @@ function settleIncidental(clues: readonly Clue[], failsVaguely: () => boolean): 
   return clues.map((clue) => (!clue.isIncidental || isBorneOut(clue) ? clue : { ...clue, confidence: "suspected" }));
 }
 
-function byWeight(a: Clue, b: Clue): number {
-  return weightOf(b) - weightOf(a) || a.line.turn - b.line.turn;
+function byWeight(clues: readonly Clue[]): Clue[] {
+  const weighed = clues.map((clue) => ({ clue, weight: weightOf(clue), turn: clue.line.turn }));
+  return weighed.sort((a, b) => b.weight - a.weight || a.turn - b.turn).map(({ clue }) => clue);
 }
 
 /** Each term outweighs all that follow it. */
@@ -60,7 +61,7 @@ function weightOf({ confidence, knownIssue, isProjectRule, source, isExact }: Cl
 
 function casesOf(clues: readonly Clue[]): Case[] {
   const cases = new Map<string, [Clue, ...Clue[]]>();
-  for (const clue of clues.toSorted(byWeight)) {
+  for (const clue of byWeight(clues)) {
     const known = cases.get(clue.classId);
     if (!known) cases.set(clue.classId, [clue]);
     else if (counts(clue) === counts(known[0])) known.push(clue);

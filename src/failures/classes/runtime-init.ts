@@ -16,12 +16,13 @@ const FAILS = /(?:fail(?:s|ed|ing|ures?)?|errors?|aborts?|aborted)\b/.source;
 /** With these the runtime has started, and has another complaint. */
 const NO_OTHER_REASON = /(?!.{0,60}(?:NO_?DEVICE|capable device|no (?:\w+ )?devices?|\b100\b|out.of.memory))/.source;
 
-const START_UP_FRAME =
-  /HSAContext::HSAContext|\bhsa_init\b|core::Runtime::(?:Load|Acquire)\b|\bi?hipInit\b|\bhip::init\b|\bhsaKmtOpenKFD\b|\bzeInit\b|\b(?:roc::Device|amd::Runtime)::init\b/;
+const START_UP_FRAME = pattern(
+  /HSAContext::HSAContext|\bhsa_init\b|core::Runtime::(?:Load|Acquire)\b|\bi?hipInit\b|\bhip::init\b|\bhsaKmtOpenKFD\b|\bzeInit\b|\b(?:roc::Device|amd::Runtime)::init\b/,
+);
 
 function abortsAtStartUp({ logs }: Report): Sign[] {
   return gather(logs.backtraces.traces, ({ frames, signal }): Sign[] => {
-    const frame = frames.find((candidate) => START_UP_FRAME.test(candidate.function ?? ""));
+    const frame = frames.find((candidate) => START_UP_FRAME.regex.test(candidate.function ?? ""));
     // An abort is the runtime giving up. A segfault is a crash, and Ctrl-C a hang.
     const isAbort = signal === undefined || signal === "SIGABRT";
     const vendor = frame?.function?.includes("zeInit") ? "intel" : "amd";
@@ -219,6 +220,7 @@ export const runtimeInit: FailureClass = {
       id: "abort-at-start-up",
       means: "The runtime aborted on purpose while starting, before the program's own code ran.",
       detect: abortsAtStartUp,
+      needs: [START_UP_FRAME],
       samples: [
         "#0  0x00007f01 in raise () from /lib/libc.so.6\n#1  0x00007f02 in abort () from /lib/libc.so.6\n#2  0x00007f03 in Kalmar::HSAContext::HSAContext() () from /opt/rocm/hcc/lib/libmcwamp_hsa.so",
       ],

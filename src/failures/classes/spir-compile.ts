@@ -15,8 +15,9 @@ const SPIR_TOOL =
     .source;
 const BUILD_CALL = /(?:cl(?:Build|Compile|Link)Program|clCreateProgramWith(?:IL|Binary)|zeModuleCreate)/.source;
 
-const BUILD_FRAME =
-  /create_program_for_(?:binary|kernel)|program::build|\bcl(?:Build|Compile|Link)Program\b|clCreateProgramWith(?:IL|Binary)|\bzeModuleCreate\b|ProgramManager::build|SPIRV::(?:SPIRVToLLVM|LLVMToSPIRV)|llvm::(?:read|write)Spirv|TC::TranslateBuild|IGC::\w*TranslationCtx|OfflineCompiler::build/;
+const BUILD_FRAME = pattern(
+  /create_program_for_(?:binary|kernel)|program::build|\bcl(?:Build|Compile|Link)Program\b|clCreateProgramWith(?:IL|Binary)|\bzeModuleCreate\b|ProgramManager::build|SPIRV::(?:SPIRVToLLVM|LLVMToSPIRV)|llvm::(?:read|write)Spirv|TC::TranslateBuild|IGC::\w*TranslationCtx|OfflineCompiler::build/,
+);
 
 const COMPUTECPP = pattern(/computecpp|cl::sycl::detail::exception_impl/i);
 
@@ -28,7 +29,7 @@ const HAS_BUILD_LOG: Condition = {
 
 function diesWhileBuilding({ logs }: Report): Sign[] {
   return gather(logs.backtraces.traces, ({ frames, signal }): Sign[] => {
-    const frame = frames.find((candidate) => BUILD_FRAME.test(candidate.function ?? ""));
+    const frame = frames.find((candidate) => BUILD_FRAME.regex.test(candidate.function ?? ""));
     return frame && signal !== "SIGINT" ? [{ line: frame.line, confidence: "likely" }] : [];
   });
 }
@@ -227,6 +228,7 @@ export const spirCompile: FailureClass = {
       id: "dies-while-building",
       means: "The stack shows the program dying while the driver builds its kernels.",
       detect: diesWhileBuilding,
+      needs: [BUILD_FRAME],
       samples: [
         "#0  0x00007f01 in ?? () from /usr/lib/libamdocl64.so\n#1  0x00007f02 in clBuildProgram () from /usr/lib/libOpenCL.so.1",
       ],

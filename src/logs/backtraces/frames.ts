@@ -1,4 +1,5 @@
 import type { Line } from "../../thread/line.js";
+import { holds } from "../../thread/strings.js";
 import type { Text } from "../../thread/text.js";
 import { baseName } from "../gpu-libraries.js";
 import type { Backtrace, Frame } from "../records.js";
@@ -24,7 +25,8 @@ const SHAPES: readonly (readonly [Backtrace["tool"], string, RegExp])[] = [
     /frame #(?<number>\d+): 0x[\da-f]+(?: (?<library>[^\s`]+)`(?<name>.*?)(?: \+ \d+)?(?: at (?<source>\S+))?)?(?: \[\w+\])*$/,
   ],
   ["c10", "frame #", /frame #(?<number>\d+): (?<name>.*?) ?(?:\+ 0x[\da-f]+ \(0x[\da-f]+ in (?<library>[^)]+)\)?|$)/],
-  ["coredumpctl", " (", /^#(?<number>\d+)\s+0x[\da-f]+ (?<name>\S+) \((?<library>\S+)(?: \+ 0x[\da-f]+|(?<=n\/a))\)/],
+  ["coredumpctl", " + 0x", /^#(?<number>\d+)\s+0x[\da-f]+ (?<name>\S+) \((?<library>\S+) \+ 0x[\da-f]+\)/],
+  ["coredumpctl", "(n/a)", /^#(?<number>\d+)\s+0x[\da-f]+ (?<name>\S+) \(n\/a\)/],
   ["sanitizer", "+0x", /^#(?<number>\d+)\s+0x[\da-f]+ in (?<name>.+?) \((?<library>\S+)\+0x[\da-f]+\)/],
   [
     "llvm",
@@ -57,7 +59,7 @@ export function readFrame(text: Text, line: Line, printed: string): ToolFrame | 
   // Sanitizers print no leading zeros; only newer ones pad, and to twelve digits.
   if (!/^#\d+\s+0x[\da-f]{16} in /.test(printed)) {
     for (const [tool, mark, shape] of SHAPES) {
-      const fields = printed.includes(mark) ? shape.exec(printed)?.groups : undefined;
+      const fields = holds(printed, mark) ? shape.exec(printed)?.groups : undefined;
       if (fields) return frameOf(tool, line, fields);
     }
   }
