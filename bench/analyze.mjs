@@ -7,7 +7,7 @@ import { analyze } from "../dist/index.js";
 import { attachedLog, SHAPES } from "./analyze/shapes.mjs";
 import { builtThreads, readJsonl } from "./analyze/threads.mjs";
 
-const ROUNDS = 5;
+const ROUNDS = 7;
 /** Compiled once, in the first round. V8 stops optimising regexes past 16 MB of code, which would double the floor. */
 const TROUBLE = /error|fail|timeout/i;
 const MEMORY_RUN = "--memory";
@@ -21,6 +21,17 @@ function time(work) {
 
 function quantile(values, share) {
   return values.toSorted((a, b) => a - b)[Math.min(values.length - 1, Math.floor(values.length * share))];
+}
+
+/** Taken in turn, so that a busy moment slows all alike. A first round, in which V8 still compiles, is not counted. */
+function mediansInTurn(measures) {
+  const rounds = Array.from({ length: 1 + ROUNDS }, () => measures.map((measure) => measure())).slice(1);
+  return measures.map((_, column) =>
+    quantile(
+      rounds.map((round) => round[column]),
+      0.5,
+    ),
+  );
 }
 
 function textsOf({ title, body, comments }) {
@@ -52,14 +63,7 @@ function measureSpeed(threads) {
       latencies = threads.map((thread) => time(() => analyze(thread)));
     },
   };
-  // Taken in turn, so that a busy moment slows all three alike.
-  const rounds = Array.from({ length: ROUNDS }, () => Object.values(work).map(time));
-  const medians = Object.keys(work).map((_, column) =>
-    quantile(
-      rounds.map((round) => round[column]),
-      0.5,
-    ),
-  );
+  const medians = mediansInTurn(Object.values(work).map((each) => () => time(each)));
   console.log(`${threads.length} threads, ${megabytes.toFixed(1)} MB; medians of ${ROUNDS} rounds`);
   for (const [column, name] of Object.keys(work).entries()) {
     const ms = medians[column];
@@ -74,13 +78,13 @@ function measureSpeed(threads) {
 function measureGrowth() {
   console.log(`\n${"Ten times the input".padEnd(34)}${"0.3 MB".padStart(10)}${"3 MB".padStart(10)}`);
   for (const [name, build] of Object.entries(SHAPES)) {
-    const [small, large] = [3e5, 3e6].map((size) => {
+    const batches = [3e5, 3e6].map((size) => {
       const thread = build(size);
       // The same number of bytes at either size, so that both pay their share of garbage collection.
       const runs = 3e6 / size;
-      const batch = () => time(() => Array.from({ length: runs }, () => analyze(thread))) / runs;
-      return Math.min(...Array.from({ length: 3 }, batch));
+      return () => time(() => Array.from({ length: runs }, () => analyze(thread))) / runs;
     });
+    const [small, large] = mediansInTurn(batches);
     const [a, b] = [small, large].map((ms) => `${ms.toFixed(1)} ms`.padStart(10));
     console.log(`  ${name.padEnd(32)}${a}${b}${(large / small).toFixed(1).padStart(7)} x`);
   }

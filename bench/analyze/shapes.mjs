@@ -26,6 +26,7 @@ export const SHAPES = {
   "one line of one letter": inBody("a"),
   "spaces between words": inBody(`GPU${" ".repeat(1400)}error\n`),
   "fences, quotes and tags": inBody("```\n> > <!-- [a](\n<details>`\n"),
+  "a fence of short lines": (size) => ({ title: "GPU error", body: `\`\`\`\n${repeated("step 12 of 999\n", size)}` }),
   "many comments that quote": (size) => ({
     body: "My GPU hangs.",
     comments: Array.from({ length: size / 1000 }, (_, number) => ({
