@@ -92,17 +92,26 @@ export function withoutHtmlComments(text: string): string {
   return result + text.slice(from);
 }
 
-const WIDE = /[^\0-\xff]/;
+const WIDE = /[^\0-\xff]/g;
 const [encoder, decoder] = [new TextEncoder(), new TextDecoder()];
-
-export function isWide(text: string): boolean {
-  return WIDE.test(text);
-}
+/** A shorter run of lines is not worth the copy. */
+const SHORTEST_NARROWED = 40;
 
 /**
- * One emoji makes V8 keep all of a post, and each slice of it, at two bytes a character, and compile every regex again
- * for that. This copies a line that needs only one.
+ * The text in runs of whole lines. One emoji makes V8 keep all of a post, and each slice of it, at two bytes a
+ * character, and compile every regex again for that. So the runs that need only one byte are copied.
  */
-export function narrowed(line: string): string {
-  return isWide(line) ? line : decoder.decode(encoder.encode(line));
+export function* narrowRuns(text: string): Generator<string> {
+  for (let from = 0; from < text.length; ) {
+    WIDE.lastIndex = from;
+    const isWide = WIDE.test(text);
+    const wideAt = WIDE.lastIndex - 1;
+    const start = isWide ? text.lastIndexOf("\n", wideAt) + 1 : text.length;
+    const end = (isWide && text.indexOf("\n", wideAt) + 1) || text.length;
+    const run = text.slice(from, start);
+    const needsCopy = (isWide || from > 0) && run.length >= SHORTEST_NARROWED;
+    yield needsCopy ? decoder.decode(encoder.encode(run)) : run;
+    yield text.slice(start, end);
+    from = end;
+  }
 }

@@ -3,6 +3,8 @@ import { MAX_LINKS_PER_POST } from "./limits.js";
 
 const ADDRESS = /https?:\/\/[^\s<>"'`()[\]]{1,2000}/g;
 
+const CAPTION = /\[([^[\]\n]*)\]\($/;
+
 /** By the address without its scheme. Any host may match: the allow-list is the downloader's business. */
 const KINDS: readonly (readonly [Link["kind"], RegExp])[] = [
   [
@@ -34,7 +36,7 @@ export function findLinks(body: string): Link[] {
     const kind = KINDS.find(([, shape]) => shape.test(location))?.[0] ?? "other";
     // A log's own hundreds of addresses must not crowd out the attachment below it.
     if (links.has(url) || (kind === "other" && ++seen > MAX_LINKS_PER_POST / 2)) continue;
-    const caption = /\[([^[\]\n]*)\]\($/.exec(body.slice(Math.max(0, index - 120), index))?.[1];
+    const caption = body.endsWith("](", index) ? CAPTION.exec(body.slice(Math.max(0, index - 120), index))?.[1] : "";
     links.set(url, { kind, url, name: (kind === "file" ? fileName(url) : caption) ?? "", line });
     if (links.size >= MAX_LINKS_PER_POST) break;
   }

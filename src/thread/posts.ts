@@ -42,11 +42,14 @@ export class Posts {
   readonly allowance = new Allowance(1);
   readonly #othersAllowance = new Allowance(OTHERS_SHARE);
   readonly #lines: (readonly DraftLine[] | undefined)[];
+  readonly #mayRunOut: boolean;
   #nextTurn = 0;
 
   constructor(thread: Thread) {
     this.all = postsOf(thread);
     this.roles = rolesOf(thread);
+    this.#mayRunOut =
+      this.all.reduce((sum, { body }) => sum + (body?.length ?? 0), 0) > MAX_THREAD_LINES * OTHERS_SHARE;
     this.isAffected = speaksForMachine(thread, this.roles);
     // Posts are read before any attachment, so that one huge file cannot hide a later answer.
     this.#lines = this.isAffected.map((isAffected, turn) =>
@@ -59,10 +62,13 @@ export class Posts {
   }
 
   linesOf(turn: number): readonly DraftLine[] {
-    // In turn, so that where the allowance runs out does not depend on who asks first.
-    for (; this.#lines[turn] === undefined && this.#nextTurn <= turn; this.#nextTurn++) {
-      this.#lines[this.#nextTurn] ??= this.#othersAllowance.split(this.bodyOf(this.#nextTurn), this.#nextTurn);
-    }
-    return this.#lines[turn] ?? [];
+    // Where the allowance runs out must not depend on who asks first, so if it may, the posts are split in turn.
+    while (this.#mayRunOut && this.#lines[turn] === undefined && this.#nextTurn < turn) this.#split(this.#nextTurn++);
+    return this.#split(turn);
+  }
+
+  #split(turn: number): readonly DraftLine[] {
+    this.#lines[turn] ??= this.#othersAllowance.split(this.bodyOf(turn), turn);
+    return this.#lines[turn];
   }
 }

@@ -1,7 +1,6 @@
 import type { Conversation, UnreadLink } from "./conversation.js";
 import type { DraftLine } from "./draft-line.js";
 import { findLinks } from "./links.js";
-import { once } from "./once.js";
 import { Posts } from "./posts.js";
 import { Repeats } from "./repeats.js";
 import { codeSpan } from "./safe-text.js";
@@ -30,10 +29,14 @@ export function readThread(thread: Thread): Conversation {
     }
   }
   if (allowance.cut.length > 0) leftOut.push(limitNote(allowance.cut));
+  const others = new Map<RegExp, Text>();
   return {
     text: new Text(numbered(own)),
-    others: once(() => new Text(numbered(linesOfOthers(posts)))),
-    othersMaySay: (words) => roles.some((role, turn) => role !== "reporter" && words.test(posts.bodyOf(turn))),
+    othersSaying(words) {
+      const text = others.get(words) ?? new Text(numbered(linesOfOthers(posts, words)));
+      others.set(words, text);
+      return text;
+    },
     roles,
     unreadLinks,
     isPrivate: !!thread.isPrivate,
@@ -41,11 +44,11 @@ export function readThread(thread: Thread): Conversation {
   };
 }
 
-function linesOfOthers(posts: Posts): DraftLine[] {
+function linesOfOthers(posts: Posts, words: RegExp): DraftLine[] {
   const repeats = new Repeats(posts);
   const lines: DraftLine[] = [];
   for (const [turn, role] of posts.roles.entries()) {
-    if (role === "reporter" || role === "bot") continue;
+    if (role === "reporter" || role === "bot" || !words.test(posts.bodyOf(turn))) continue;
     for (const line of repeats.newLines(turn)) if (!posts.isAffected[turn] || line.kind === "prose") lines.push(line);
   }
   return lines;

@@ -13,23 +13,29 @@ const COMMAND = /^\/triage\b/i;
 const OUR_SIGN_OFF = /Automated triage/;
 
 const SHORTEST_UNMARKED_QUOTE = 20;
+const SENTENCE = /\b(?:you|your|I|we)\b|\?$/i;
 
 /** Bounds the search of other people's posts as they were typed. */
 const SEARCHED_CHARACTERS = 100_000;
 
 /** Cleaning leaves these as they were typed. */
-const TWO_WORDS = /[a-z]{3,20} [a-z]{2,20}/;
+const PLAIN_WORDS = /[a-z]{2,20}(?: [a-z]{1,20}){1,6}/;
 
 /** Takes quotes, e-mail tails and commands out of comments. They must be asked for in turn. */
 export class Repeats {
   readonly #posts: Posts;
+  readonly #firstOfOthers: number;
   #earlier: EarlierPosts | undefined;
   #othersProse: Set<string> | undefined;
   #proseBefore = 0;
+  /** By turn. */
+  readonly #cleaned: string[] = [""];
   #searchLeft = SEARCHED_CHARACTERS;
 
   constructor(posts: Posts) {
     this.#posts = posts;
+    const first = posts.roles.findIndex((role) => role !== "reporter");
+    this.#firstOfOthers = first < 0 ? posts.roles.length : first;
   }
 
   newLines(turn: number): readonly DraftLine[] {
@@ -54,7 +60,7 @@ export class Repeats {
 
   /** Only sentences: two machines' dumps share many lines. */
   #isUnmarkedQuote({ text, turn }: DraftLine): boolean {
-    if (lengthOf(text) < SHORTEST_UNMARKED_QUOTE || !/\b(?:you|your|I|we)\b|\?$/i.test(text)) return false;
+    if (turn <= this.#firstOfOthers || lengthOf(text) < SHORTEST_UNMARKED_QUOTE || !SENTENCE.test(text)) return false;
     if (!this.#othersProse && !this.#mayBeOthers(text, turn)) return false;
     this.#othersProse ??= new Set();
     for (; this.#proseBefore < turn; this.#proseBefore++) {
@@ -68,13 +74,18 @@ export class Repeats {
 
   /** A search of the posts as typed, for as long as that is quicker than splitting them. */
   #mayBeOthers(text: string, turn: number): boolean {
-    const words = TWO_WORDS.exec(text)?.[0] ?? "";
+    const words = PLAIN_WORDS.exec(text)?.[0] ?? "";
     for (let earlier = 1; earlier < turn; earlier++) {
-      const body = this.#posts.roles[earlier] === "reporter" ? undefined : this.#posts.bodyOf(earlier);
-      this.#searchLeft -= body?.length || 1;
-      if (this.#searchLeft < 0 || (body !== undefined && cleanText(body).includes(words))) return true;
+      const body = this.#othersText(earlier);
+      this.#searchLeft -= body.length + 1;
+      if (this.#searchLeft < 0 || (body !== "" && body.includes(words))) return true;
     }
     return false;
+  }
+
+  #othersText(turn: number): string {
+    this.#cleaned[turn] ??= this.#posts.roles[turn] === "reporter" ? "" : cleanText(this.#posts.bodyOf(turn));
+    return this.#cleaned[turn];
   }
 
   #isRepeat(quote: readonly DraftLine[], turn: number): boolean {

@@ -1,9 +1,8 @@
 import {
   cleanText,
-  isWide,
   mayHavePrefix,
   namesJobs,
-  narrowed,
+  narrowRuns,
   prefixLength,
   unescapeMarkdown,
   withoutHtmlComments,
@@ -180,17 +179,16 @@ export interface Split {
 export function splitLines(source: string, turn: number, maxLines: number, file?: string): Split {
   const text = file === undefined ? withoutHtmlComments(cleanText(source)) : cleanText(source);
   const splitter = new Splitter(turn, file, namesJobs(text));
-  const needsNarrowing = file === undefined && isWide(text);
-  const { length } = text;
-  let from = 0;
-  while (from < length && splitter.lines.length < maxLines) {
-    const found = text.indexOf("\n", from);
-    const end = found < 0 ? length : found;
-    const line = text.slice(from, end);
-    splitter.add(needsNarrowing && line !== "" ? narrowed(line) : line);
-    from = end + 1;
+  for (const run of file === undefined ? narrowRuns(text) : [text]) {
+    for (let from = 0, { length } = run; from < length; ) {
+      if (splitter.lines.length >= maxLines) return { lines: splitter.lines, isCut: true };
+      const found = run.indexOf("\n", from);
+      const end = found < 0 ? length : found;
+      splitter.add(run.slice(from, end));
+      from = end + 1;
+    }
   }
-  return { lines: splitter.lines, isCut: from < length };
+  return { lines: splitter.lines, isCut: false };
 }
 
 export function titleLines(title: string): DraftLine[] {

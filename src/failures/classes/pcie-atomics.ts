@@ -97,10 +97,10 @@ function illegalState(report: Report): Sign[] {
 
 function hints(report: Report): Sign[] {
   if (!mayLackAtomics(report)) return [];
-  const { text, others, othersMaySay, roles, machine } = report;
+  const { text, othersSaying, roles, machine } = report;
   const isRaisedByMaintainer = ({ turn, text }: Line): boolean =>
     roles[turn] === "maintainer" && ABOUT_ATOMICS.test(text) && NAMED.regex.test(text);
-  const raised = othersMaySay(ABOUT_ATOMICS) ? others().lines.find(isRaisedByMaintainer) : undefined;
+  const raised = othersSaying(ABOUT_ATOMICS).lines.find(isRaisedByMaintainer);
   // A second card on a desktop board often hangs off the chipset.
   const stuck = machine.hasSeveralGpus ? text.first(QUEUE_STUCK) : undefined;
   const lines = present([stuck?.line, text.first(CHANGED_SLOT)?.line, text.first(NAMED)?.line, raised]);

@@ -79,7 +79,7 @@ function isStatement(text: Text, line: Line): boolean {
 
 /** Outside a fence it takes a long option, and no sentence around it. */
 function isBareCommand(words: string): boolean {
-  if (!holds(words, " --")) return false;
+  if (!holds(words, "--")) return false;
   const program = /(?:^|`)([a-z][\w./-]{1,40})(?: [\w./:-]{1,60}){0,2} --[a-z]/.exec(words)?.[1];
   return (
     !!program &&

@@ -93,9 +93,11 @@ const STATE =
   /\b(?:enabl|disabl|activat|deactivat)(?:ed|ing)\b|\b(?:is|are|was|it|turn\w*|switch\w*|set to|both|being|bar|boot|iommu|decoding)\W+(?:\w+ )?(?:on|off)\b(?! (?:a|my|the|this)\b)|: *(?:yes|no)\b|\bno (?:such )?(?:option|setting)|オ[フン]|开启|关闭|有効|無効/i;
 const SECURE_BOOT_STATE = pattern(/Secure ?[Bb]oot(?: is)? (?:en|dis)abled/);
 
-function answersQuestionOnSetting({ text, others }: Report): Hit["line"] | undefined {
+function answersQuestionOnSetting({ text, othersSaying }: Report): Hit["line"] | undefined {
   if (!text.has(YES_OR_NO)) return undefined;
-  const question = others().lines.find((line) => line.text.includes("?") && SETTING.regex.test(line.text));
+  const question = othersSaying(SETTING.regex).lines.find(
+    (line) => line.text.includes("?") && SETTING.regex.test(line.text),
+  );
   return question && text.first(YES_OR_NO, ({ line }) => line.turn === question.turn + 1)?.line;
 }
 

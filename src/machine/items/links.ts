@@ -57,19 +57,20 @@ function filesRead({ text }: Report): Place[] {
 }
 
 /** By the command that someone wrote into a file of that name, or else by the name itself. */
-function itemsOfFile({ others, othersMaySay }: Report, name: string, items: readonly DataItem[]): DataItem[] {
+function itemsOfFile({ othersSaying }: Report, name: string, items: readonly DataItem[]): DataItem[] {
   if (name === "") return [];
-  const naming = othersMaySay(NAMES_FILE) ? others().lines.filter((line) => line.text.includes(name)) : [];
+  const naming = othersSaying(NAMES_FILE).lines.filter((line) => line.text.includes(name));
   const command = firstIn(naming, REDIRECT, ({ match }) => match[1] === name);
   const written = command ? itemsNamed(command.line.text.slice(0, command.match.index), items) : [];
   return written.length ? written : itemsNamed(name, items);
 }
 
 /** The items that someone's latest request before this turn names. */
-function itemsRequested({ others }: Report, turn: number, items: readonly DataItem[]): DataItem[] {
-  const request = others().lines.findLast((line) => line.turn < turn && REQUEST.test(line.text));
+function itemsRequested({ othersSaying }: Report, turn: number, items: readonly DataItem[]): DataItem[] {
+  const others = othersSaying(REQUEST);
+  const request = others.lines.findLast((line) => line.turn < turn && REQUEST.test(line.text));
   if (!request) return [];
-  const lines = [request, ...[1, 2, 3, 4].map((offset) => others().neighbour(request, offset))];
+  const lines = [request, ...[1, 2, 3, 4].map((offset) => others.neighbour(request, offset))];
   return itemsNamed(lines.map((line) => line?.text.slice(0, 200) ?? "").join("\n"), items);
 }
 
