@@ -24,7 +24,6 @@ const MIX = 0x9e3779b1 | 0;
 const OLDER_MIX = 0x85ebca6b | 0;
 const NEEDS_EDGE_BEFORE = 1;
 const NEEDS_EDGE_AFTER = 2;
-const NEEDS_WORDS = 4;
 /** An ending holds its place in the line above a bit for each length of literal that may end there. */
 const LENGTH_BITS = 11;
 const LENGTHS = (1 << LENGTH_BITS) - 1;
@@ -130,22 +129,22 @@ export function literalTable(lists: readonly LiteralList[]): LiteralTable {
     return count;
   }
 
-  function lookUp(suspectCount: number, size: number, unmetByKind: number): number {
+  function lookUp(suspectCount: number, size: number, isWords: boolean): number {
+    const halves = isWords ? 2 : 1;
     let count = 0;
     for (let next = 0; next < suspectCount; next += 2) {
       const key = suspects[next] as number;
       const at = (suspects[next + 1] as number) >> LENGTH_BITS;
       const length = (suspects[next + 1] as number) & LENGTHS;
       const unmet =
-        unmetByKind |
         (at >= length ? letterAt(at - length) * NEEDS_EDGE_BEFORE : 0) |
         (at + 1 < size ? letterAt(at + 1) * NEEDS_EDGE_AFTER : 0);
-      const bucket = key >>> shift;
-      for (let record = starts[bucket] as number, end = starts[bucket + 1] as number; record < end; record += 2) {
+      const bucket = (key >>> shift) << 1;
+      for (let record = starts[bucket] as number, end = starts[bucket + halves] as number; record < end; record += 2) {
         const entry = records[record + 1] as number;
-        if ((((records[record] as number) ^ key) | (entry & unmet) | (isPresent[entry >> 3] as number)) !== 0) continue;
-        isPresent[entry >> 3] = 1;
-        present[count++] = entry >> 3;
+        if ((((records[record] as number) ^ key) | (entry & unmet) | (isPresent[entry >> 2] as number)) !== 0) continue;
+        isPresent[entry >> 2] = 1;
+        present[count++] = entry >> 2;
       }
     }
     return count;
@@ -154,7 +153,7 @@ export function literalTable(lists: readonly LiteralList[]): LiteralTable {
   function search(line: string, isWords: boolean): number {
     for (let at = 0; at < presentCount; at++) isPresent[present[at] as number] = 0;
     const size = encoder.encodeInto(line, bytes).written;
-    presentCount = lookUp(findSuspects(findEndings(size, isWords)), size, isWords ? 0 : NEEDS_WORDS);
+    presentCount = lookUp(findSuspects(findEndings(size, isWords)), size, isWords);
     return presentCount;
   }
 
@@ -166,10 +165,10 @@ interface Tables {
   readonly sieves: Uint8Array;
   /** A bit for the top of each key, which spares most visits to the much larger `records`. */
   readonly keyBits: Int32Array;
-  /** By `key >>> shift`, where the records of such keys start. */
+  /** For each `key >>> shift`, where the records of such keys start: those for any line, then those for words. */
   readonly starts: Int32Array;
   readonly shift: number;
-  /** Pairs: a key, then its list's position times eight plus what it needs of its surroundings. */
+  /** Pairs: a key, then its list's position times four plus what it needs of its surroundings. */
   readonly records: Int32Array;
 }
 
@@ -177,7 +176,7 @@ function buildTables(lists: readonly LiteralList[]): Tables {
   const bits = Math.floor(Math.log2(lists.reduce((sum, { literals }) => sum + literals.length, 2)));
   const sieves = new Uint8Array(2 * SIEVES);
   const keyBits = new Int32Array(1 << 13);
-  const buckets = Array.from({ length: 2 ** bits }, (): number[] => []);
+  const buckets = Array.from({ length: 2 * 2 ** bits }, (): number[] => []);
   for (const [position, { literals, isForWords }] of lists.entries()) {
     for (const literal of literals) {
       const { recent, older, length, needs } = fold(literal);
@@ -185,7 +184,7 @@ function buildTables(lists: readonly LiteralList[]): Tables {
       if (!isForWords) markLength(sieves, 0, recent, length);
       const key = keyOf(recent, older, length);
       setBit(keyBits, key >>> 19, key >>> 14);
-      buckets[key >>> (32 - bits)]?.push(key, (position << 3) | needs | (isForWords ? NEEDS_WORDS : 0));
+      buckets[2 * (key >>> (32 - bits)) + Number(isForWords)]?.push(key, (position << 2) | needs);
     }
   }
   return { sieves, keyBits, shift: 32 - bits, ...flattened(buckets) };
