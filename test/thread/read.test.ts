@@ -138,3 +138,14 @@ it("reads any text, and the same whatever its line ends", () => {
     { seed: 1, numRuns: 300 },
   );
 });
+
+it("keeps every line and its number, wherever a post has wide characters", () => {
+  const line = fc.constantFrom("", "é", "🐛", "显卡 hangs", "\ud83d", LOG, `${LOG} → é`);
+  fc.assert(
+    fc.property(fc.array(line, { maxLength: 12 }), (lines) => {
+      const numbered = lines.map((text, position) => [position + 1, text]).filter(([, text]) => text);
+      expect(textOf(lines.join("\n")).lines.map(({ line, text }) => [line, text])).toEqual(numbered);
+    }),
+    { seed: 3, numRuns: 300 },
+  );
+});

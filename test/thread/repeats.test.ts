@@ -1,0 +1,44 @@
+import { expect, it } from "vitest";
+import { MAX_THREAD_LINES } from "../../src/thread/limits.js";
+import { conversationOf } from "../support/thread.js";
+
+const ADVICE = "Could you try the **other** slot, and\nsee if your card hangs there too?";
+const texts = ({ lines }) => lines.map(({ text }) => text);
+const afterAdvice = (...comments) => texts(conversationOf("mine", ["maintainer", ADVICE], ...comments).text);
+
+it.each([
+  ["to the letter", "> Could you try the **other** slot, and\n> see if your card hangs there too?"],
+  ["of part of a line", "> your card hangs"],
+  ["that lost its markup and line break", "> Could you try the other slot, and see if your card hangs there too?"],
+  ["without marks", "see if your card hangs there too?"],
+])("drops a quote %s", (_, quote) => {
+  expect(afterAdvice(`${quote}\n\nNo.`)).toEqual(["mine", "No."]);
+});
+
+it("keeps a sentence that only starts like someone else's", () => {
+  const own = "see if your card hangs there, you said. It does.";
+  expect(afterAdvice(own)).toEqual(["mine", own]);
+});
+
+it("keeps the reporter's words when someone repeats them later", () => {
+  const own = "I see that the card hangs there too.";
+  expect(afterAdvice(own, ["bystander", own])).toEqual(["mine", own]);
+});
+
+it("keeps a long quote that shares only some lines with an earlier post", () => {
+  const log = (count) => Array.from({ length: count }, (_, number) => `> step ${number} done`).join("\n");
+  expect(conversationOf("mine", log(6), log(7)).text.lines).toHaveLength(1 + 6);
+  expect(conversationOf("mine", log(6), log(12)).text.lines).toHaveLength(1 + 6 + 12);
+});
+
+it("still knows whole lines after a flood of quotes", () => {
+  const flood = Array.from({ length: 300 }, (_, number) => `> new words ${number}.\n\n${"and so on ".repeat(100)}`);
+  const quotes = "> see if your card hangs there too?\n\nNo.\nsee if your card hangs there too?";
+  expect(afterAdvice(...flood, quotes).filter((text) => text.includes("hangs"))).toEqual([]);
+});
+
+it("cuts other people's posts at the same place, whichever is asked for first", () => {
+  const flood = ["bystander", "x\n".repeat(MAX_THREAD_LINES / 16 - 1)];
+  const { othersSaying } = conversationOf("mine", flood, ["maintainer", "one\ntwo"]);
+  expect(texts(othersSaying(/one/))).toEqual(["one"]);
+});
