@@ -84,7 +84,7 @@ export interface LiteralTable {
  * megabytes. Two strings can share a hash, so now and then it finds one that is not there.
  *
  * It is a closure because V8 then compiles its arrays in as constants, which is twice as fast as fields of a class.
- * That holds while a process has one table; a config's patterns add another.
+ * That holds while a process has one table, so every pattern is declared before the first scan.
  */
 export function literalTable(lists: readonly LiteralList[]): LiteralTable {
   const { sieves, keyBits, starts, records, shift } = buildTables(lists);
