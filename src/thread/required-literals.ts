@@ -23,8 +23,8 @@ const RARE_ENOUGH = { output: 3 ** -5, words: 3 ** -8 };
 const COMMON =
   /errors?|fail(?:ed)?|(?:could|unable|not?|to|is|the|with|for|of) |timeout|found|available|detected|support(?:ed)?|capabilit(?:y|ies)|returned|cuda|rocm|amd(?:gpu)?|gpu|nvidia|radeon|linux|kernel|drivers?|devices?|memory|version|torch|python|program|build|compil|test|tion|00+/g;
 const COMMON_WEIGHT = 2.5;
-/** Characters that count double. */
-const RARE = /[#@$]|\P{ASCII}/u;
+/** These count double, as do characters outside ASCII. */
+const RARE = "#@$";
 const MARK_WEIGHTS: Readonly<Record<string, number>> = { [START]: 2, [EDGE]: 0.5 };
 const MARKS = new RegExp(`[${EDGE}${START}]`, "g");
 const ANY_LETTER = /^(?:\\w|\[(?:\\w|a-z)[^\]]*\])$/;
@@ -251,14 +251,19 @@ function literalOf(spelling: string): { literal: string; frequency: number } | u
 
 /** For each length of beginning, about how many times it cuts the lines that hold it to a third. */
 function weightsUpTo(text: string): number[] {
-  const weights = Array.from(text.split(""), (character): number =>
-    character === " " ? 0.5 : RARE.test(character) ? 2 : 1,
-  );
-  COMMON.lastIndex = 0;
-  for (let word = COMMON.exec(text); word; word = COMMON.exec(text)) {
-    weights.fill(Math.min(COMMON_WEIGHT / word[0].length, 0.85), word.index, COMMON.lastIndex);
-  }
   const sums = [0];
-  for (const weight of weights) sums.push((sums.at(-1) as number) + weight);
+  let sum = 0;
+  COMMON.lastIndex = 0;
+  let word = COMMON.exec(text);
+  for (let at = 0; at < text.length; at++) {
+    if (word && at === COMMON.lastIndex) word = COMMON.exec(text);
+    sum += word && at >= word.index ? Math.min(COMMON_WEIGHT / word[0].length, 0.85) : weightOf(text.charAt(at));
+    sums.push(sum);
+  }
   return sums;
+}
+
+function weightOf(character: string): number {
+  if (character === " ") return 0.5;
+  return character > "\x7f" || RARE.includes(character) ? 2 : 1;
 }
