@@ -25,6 +25,7 @@ const LINE_PREFIX = new RegExp(
     .join("|")}){1,5}`,
 );
 
+const WRAPPER_TAGS = /<\/?(?:details|summary|p|br|b|strong|code|div|blockquote)(?: [^<>]{0,80})?\/?>/g;
 const ENTITIES: Readonly<Record<string, string>> = { lt: "<", gt: ">", amp: "&", quot: '"', apos: "'", nbsp: " " };
 
 /** Unifies line ends and spaces, and removes colour codes. */
@@ -77,6 +78,10 @@ export function unescapeMarkdown(text: string): string {
   const plain = holds(text, "\\_") ? text.replaceAll("\\_", "_") : text;
   if (!holds(plain, "&")) return plain;
   return plain.replace(/&(lt|gt|amp|quot|apos|nbsp);/g, (_, name: string) => ENTITIES[name] ?? "");
+}
+
+export function withoutWrapperTags(text: string): string {
+  return text.replace(WRAPPER_TAGS, " ");
 }
 
 /** Drops a form's hidden instructions, and keeps their line breaks so that line numbers hold. */

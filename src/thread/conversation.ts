@@ -26,7 +26,7 @@ export interface Conversation {
   /** The affected machine: the reporter's words and logs, and fellow maintainers' logs on a maintainer's issue. */
   readonly text: Text;
   /**
-   * What other people wrote, in the posts that hold these words as typed; the rest are spared being read into lines.
+   * What other people wrote, in the posts that hold these words; the rest are spared being read into lines.
    * It may raise a suspicion, and never sets a class or provides data.
    */
   othersSaying(words: RegExp): Text;

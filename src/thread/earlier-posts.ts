@@ -6,10 +6,11 @@ const REPEATED_SHARE = 0.8;
 
 /** A quote of up to this many lines may be of parts of lines. */
 const SHORT_QUOTE = 5;
-/** Bounds on searching within posts, for one line and for the whole thread. Past them only whole lines are known. */
-const SEARCHED_CHARACTERS = { line: 100_000, thread: 5_000_000 };
-/** What a search of the shortest post costs, in characters. */
-const SEARCH_COST = 200;
+/** Bounds on the search for one such line. */
+const SEARCHED_CHARACTERS = 100_000;
+const SEARCHED_POSTS = 200;
+/** What is quoted is usually in one of the last few posts. */
+const LATEST_POSTS = 3;
 
 /** Tells quotes of what the thread already holds from new text that is only set as a quote. Ask in turn. */
 export class EarlierPosts {
@@ -17,7 +18,6 @@ export class EarlierPosts {
   readonly #keys = new Set<string>();
   /** By turn, as far as `#keys` goes: all keys of the post in a row. */
   readonly #keysInRow: string[] = [];
-  #searchLeft = SEARCHED_CHARACTERS.thread;
 
   constructor(posts: Posts) {
     this.#posts = posts;
@@ -25,25 +25,32 @@ export class EarlierPosts {
 
   hold(quote: readonly Line[], turn: number): boolean {
     const isShort = quote.length <= SHORT_QUOTE;
-    // Most quotes are short and to the letter, and finding them so spares the splitting of every earlier post.
-    if (isShort && quote.every(({ text }) => this.#search(text, turn, (at) => this.#posts.bodyOf(at)))) return true;
+    if (isShort && quote.every((line) => this.#isInLatest(line, turn))) return true;
     while (this.#keysInRow.length < turn) {
       const keys = this.#posts.linesOf(this.#keysInRow.length).map(keyOf);
       for (const key of keys) this.#keys.add(key);
-      this.#keysInRow.push(keys.join(""));
+      this.#keysInRow.push(keys.join("").slice(-SEARCHED_CHARACTERS));
     }
-    const isSaid = (key: string): boolean =>
-      this.#keys.has(key) || (isShort && this.#search(key, turn, (at) => this.#keysInRow[at] as string));
+    const isSaid = (key: string): boolean => this.#keys.has(key) || (isShort && this.#isRecent(key));
     return quote.filter((line) => isSaid(keyOf(line))).length >= quote.length * REPEATED_SHARE;
   }
 
-  /** From the post before `turn` backwards. */
-  #search(words: string, turn: number, textOf: (turn: number) => string): boolean {
-    const end = Math.max(0, this.#searchLeft - SEARCHED_CHARACTERS.line);
-    for (let earlier = turn - 1; earlier >= 0 && this.#searchLeft > end; earlier--) {
-      const text = textOf(earlier).slice(-SEARCHED_CHARACTERS.line);
-      this.#searchLeft -= text.length + SEARCH_COST;
-      if (text.includes(words)) return true;
+  /** Most quotes are to the letter, and finding them so spares the splitting of every earlier post. */
+  #isInLatest({ text }: Line, turn: number): boolean {
+    for (let earlier = turn - 1; earlier >= Math.max(0, turn - LATEST_POSTS); earlier--) {
+      const words = this.#posts.wordsOf(earlier);
+      if (words.length > SEARCHED_CHARACTERS || !words.includes(text)) continue;
+      if (this.#posts.linesOf(earlier).some((line) => line.text.includes(text))) return true;
+    }
+    return false;
+  }
+
+  #isRecent(key: string): boolean {
+    let left = SEARCHED_CHARACTERS;
+    for (let turn = this.#keysInRow.length - 1; turn >= 0 && left > 0; turn--) {
+      const keys = this.#keysInRow[turn] as string;
+      if (keys.includes(key)) return true;
+      left -= Math.max(keys.length, SEARCHED_CHARACTERS / SEARCHED_POSTS);
     }
     return false;
   }

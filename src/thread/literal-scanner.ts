@@ -5,7 +5,7 @@ export { EDGE, LONGEST_LITERAL, START } from "./literal-table.js";
 /** In integers. */
 const CACHE_LINE = 16;
 
-/** Lower-case literals, of which a line must hold one. */
+/** Literals, of which a line must hold one, in either case. */
 export type Clause = readonly string[];
 
 /** One way to pass: a line must meet every clause. The rarest comes first. */

@@ -1,3 +1,4 @@
+import { MOST_BYTES_PER_CHARACTER, writeFolded } from "./folded-bytes.js";
 import { MAX_LINE_LENGTH } from "./limits.js";
 
 /** At an end of a literal: no letter stands next to it there. */
@@ -14,7 +15,7 @@ export const LONGEST_LITERAL = 10;
 /** Symbol 0 stands before a line's start. */
 const ALPHABET = "\0abcdefghijklmnopqrstuvwxyz0123456789 _-.:/()[]=,'\"#+*<>";
 const LAST_LETTER = 26;
-/** Other bytes share the last eight symbols by their low bits, which the two cases of a letter mostly have in common. */
+/** Other bytes share the last eight symbols by their low bits. */
 const SYMBOLS = Uint8Array.from({ length: 256 }, (_, byte) => {
   const listed = byte < 0x80 ? ALPHABET.indexOf(String.fromCharCode(byte).toLowerCase()) : 0;
   return listed > 0 ? listed : ALPHABET.length + (byte >= 0xc0 ? 0 : byte & 7);
@@ -32,8 +33,7 @@ const LENGTHS = (1 << LENGTH_BITS) - 1;
 const [BY_PAIR, BY_TRIPLE, BY_QUINTUPLE, SIEVES] = [0, 1 << 12, 3 << 12, 11 << 12];
 
 // Room for one line. Reading bytes is faster than reading a string's characters.
-const encoder = new TextEncoder();
-const bytes = new Uint8Array(3 * MAX_LINE_LENGTH);
+const bytes = new Uint8Array(MOST_BYTES_PER_CHARACTER * MAX_LINE_LENGTH);
 /** At `PER_WORD + n`: the five symbols that end at byte `n`. */
 const windows = new Int32Array(PER_WORD + bytes.length);
 const endings = new Int32Array(LONGEST_LITERAL * bytes.length + 1);
@@ -62,7 +62,7 @@ const quintupleOf = (recent: number): number => BY_QUINTUPLE + (Math.imul(recent
 /** 1 for a letter, or else 0. */
 const letterAt = (at: number): number => ((SYMBOLS[bytes[at] as number] as number) - LAST_LETTER - 1) >>> 31;
 
-/** Lower-case literals, any of which counts as the list. */
+/** Literals, any of which counts as the list. */
 export interface LiteralList {
   readonly literals: readonly string[];
   readonly isForWords: boolean;
@@ -84,7 +84,7 @@ export interface LiteralTable {
  * megabytes. Two strings can share a hash, so now and then it finds one that is not there.
  *
  * It is a closure because V8 then compiles its arrays in as constants, which is twice as fast as fields of a class.
- * That holds while a process has one table, so every pattern is declared before the first scan.
+ * That holds while a process has one table; a config's patterns add another.
  */
 export function literalTable(lists: readonly LiteralList[]): LiteralTable {
   const { sieves, keyBits, starts, records, shift } = buildTables(lists);
@@ -152,7 +152,7 @@ export function literalTable(lists: readonly LiteralList[]): LiteralTable {
 
   function search(line: string, isWords: boolean): number {
     for (let at = 0; at < presentCount; at++) isPresent[present[at] as number] = 0;
-    const size = encoder.encodeInto(line, bytes).written;
+    const size = writeFolded(line, bytes);
     presentCount = lookUp(findSuspects(findEndings(size, isWords)), size, isWords);
     return presentCount;
   }
@@ -201,7 +201,7 @@ export function flattened(lists: readonly (readonly number[])[]): { starts: Int3
 function fold(literal: string): { recent: number; older: number; length: number; needs: number } {
   const [startsLine, isOpened, isClosed] = [literal[0] === START, literal[0] === EDGE, literal.endsWith(EDGE)];
   const core = literal.slice(startsLine || isOpened ? 1 : 0, isClosed ? -1 : undefined);
-  const size = encoder.encodeInto(core, bytes).written;
+  const size = writeFolded(core, bytes);
   const lead = startsLine ? 1 : 0;
   const kept = Math.min(size, LONGEST_LITERAL - lead);
   let [recent, older] = [0, 0];

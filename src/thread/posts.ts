@@ -4,7 +4,7 @@ import { MAX_THREAD_CHARACTERS, MAX_THREAD_LINES } from "./limits.js";
 import { codeSpan } from "./safe-text.js";
 import type { Post, Thread } from "./schema.js";
 import { postsOf, rolesOf, speaksForMachine } from "./speakers.js";
-import { splitLines } from "./split.js";
+import { splitLines, wordsOfPost } from "./split.js";
 
 /** Bystanders get a share of their own, so that a flood of theirs cannot crowd out the reporter. */
 const OTHERS_SHARE = 1 / 16;
@@ -42,6 +42,7 @@ export class Posts {
   readonly allowance = new Allowance(1);
   readonly #othersAllowance = new Allowance(OTHERS_SHARE);
   readonly #lines: (readonly DraftLine[] | undefined)[];
+  readonly #words: (string | undefined)[];
   readonly #mayRunOut: boolean;
   #nextTurn = 0;
 
@@ -51,13 +52,20 @@ export class Posts {
     this.#mayRunOut =
       this.all.reduce((sum, { body }) => sum + (body?.length ?? 0), 0) > MAX_THREAD_LINES * OTHERS_SHARE;
     this.isAffected = speaksForMachine(thread, this.roles);
+    this.#words = this.all.map(() => undefined);
     // Posts are read before any attachment, so that one huge file cannot hide a later answer.
     this.#lines = this.isAffected.map((isAffected, turn) =>
-      isAffected ? this.allowance.split(this.bodyOf(turn), turn) : undefined,
+      isAffected ? this.allowance.split(this.#bodyOf(turn), turn) : undefined,
     );
   }
 
-  bodyOf(turn: number): string {
+  /** For a search that tells whether the post is worth splitting. */
+  wordsOf(turn: number): string {
+    this.#words[turn] ??= wordsOfPost(this.#bodyOf(turn));
+    return this.#words[turn];
+  }
+
+  #bodyOf(turn: number): string {
     return this.all[turn]?.body ?? "";
   }
 
@@ -68,7 +76,7 @@ export class Posts {
   }
 
   #split(turn: number): readonly DraftLine[] {
-    this.#lines[turn] ??= this.#othersAllowance.split(this.bodyOf(turn), turn);
+    this.#lines[turn] ??= this.#othersAllowance.split(this.#bodyOf(turn), turn);
     return this.#lines[turn];
   }
 }

@@ -48,7 +48,7 @@ function linesOfOthers(posts: Posts, words: RegExp): DraftLine[] {
   const repeats = new Repeats(posts);
   const lines: DraftLine[] = [];
   for (const [turn, role] of posts.roles.entries()) {
-    if (role === "reporter" || role === "bot" || !words.test(posts.bodyOf(turn))) continue;
+    if (role === "reporter" || role === "bot" || !words.test(posts.wordsOf(turn))) continue;
     for (const line of repeats.newLines(turn)) if (!posts.isAffected[turn] || line.kind === "prose") lines.push(line);
   }
   return lines;

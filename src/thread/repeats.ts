@@ -1,4 +1,3 @@
-import { cleanText } from "./clean.js";
 import type { DraftLine } from "./draft-line.js";
 import { EarlierPosts } from "./earlier-posts.js";
 import type { Posts } from "./posts.js";
@@ -15,11 +14,8 @@ const OUR_SIGN_OFF = /Automated triage/;
 const SHORTEST_UNMARKED_QUOTE = 20;
 const SENTENCE = /\b(?:you|your|I|we)\b|\?$/i;
 
-/** Bounds the search of other people's posts as they were typed. */
+/** Bounds the search of other people's posts. */
 const SEARCHED_CHARACTERS = 100_000;
-
-/** Cleaning leaves these as they were typed. */
-const PLAIN_WORDS = /[a-z]{2,20}(?: [a-z]{1,20}){1,6}/;
 
 /** Takes quotes, e-mail tails and commands out of comments. They must be asked for in turn. */
 export class Repeats {
@@ -28,8 +24,6 @@ export class Repeats {
   #earlier: EarlierPosts | undefined;
   #othersProse: Set<string> | undefined;
   #proseBefore = 0;
-  /** By turn. */
-  readonly #cleaned: string[] = [""];
   #searchLeft = SEARCHED_CHARACTERS;
 
   constructor(posts: Posts) {
@@ -72,20 +66,14 @@ export class Repeats {
     return this.#othersProse.has(text);
   }
 
-  /** A search of the posts as typed, for as long as that is quicker than splitting them. */
+  /** A search of the whole posts, for as long as that is quicker than splitting them. */
   #mayBeOthers(text: string, turn: number): boolean {
-    const words = PLAIN_WORDS.exec(text)?.[0] ?? "";
     for (let earlier = 1; earlier < turn; earlier++) {
-      const body = this.#othersText(earlier);
+      const body = this.#posts.roles[earlier] === "reporter" ? "" : this.#posts.wordsOf(earlier);
       this.#searchLeft -= body.length + 1;
-      if (this.#searchLeft < 0 || (body !== "" && body.includes(words))) return true;
+      if (this.#searchLeft < 0 || (body !== "" && body.includes(text))) return true;
     }
     return false;
-  }
-
-  #othersText(turn: number): string {
-    this.#cleaned[turn] ??= this.#posts.roles[turn] === "reporter" ? "" : cleanText(this.#posts.bodyOf(turn));
-    return this.#cleaned[turn];
   }
 
   #isRepeat(quote: readonly DraftLine[], turn: number): boolean {

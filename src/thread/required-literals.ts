@@ -134,12 +134,12 @@ function partsOf(elements: readonly AST.Element[]): Literals[] {
       characters += String.fromCodePoint(element.value);
       continue;
     }
-    if (characters) parts.push(exactly(characters.toLowerCase()));
+    if (characters) parts.push(exactly(lowered(characters)));
     characters = "";
     if (element.type === "Quantifier" && element.min > 0) parts.push(...ofRepeats(element));
     else parts.push(ofElement(element));
   }
-  return characters ? [...parts, exactly(characters.toLowerCase())] : parts;
+  return characters ? [...parts, exactly(lowered(characters))] : parts;
 }
 
 /** The first copies belong to the run before them, and the last to the run after. */
@@ -150,6 +150,11 @@ function ofRepeats({ element, min, max }: AST.Quantifier): Literals[] {
   return max === copies.length ? copies : [...copies, NOTHING_KNOWN, ...copies];
 }
 
+/** Only ASCII: the scanner folds the rest, and "İ" would become two characters. */
+function lowered(text: string): string {
+  return text.replace(/[A-Z]+/g, (capitals) => capitals.toLowerCase());
+}
+
 function exactly(...exact: string[]): Literals {
   return { exact, choices: [] };
 }
@@ -157,13 +162,11 @@ function exactly(...exact: string[]): Literals {
 function ofElement(element: AST.Element): Literals {
   switch (element.type) {
     case "Character":
-      return exactly(String.fromCodePoint(element.value).toLowerCase());
+      return exactly(lowered(String.fromCodePoint(element.value)));
     case "CharacterSet":
     case "CharacterClass": {
       const members = membersOf(element);
-      return members && members.length <= LARGEST_SET
-        ? exactly(...new Set([...members].map((member) => member.toLowerCase())))
-        : NOTHING_KNOWN;
+      return members && members.length <= LARGEST_SET ? exactly(...new Set([...members].map(lowered))) : NOTHING_KNOWN;
     }
     case "Assertion":
       return exactly(element.kind === "start" ? START : isEdge(element) ? EDGE : "");

@@ -6,6 +6,7 @@ import {
   prefixLength,
   unescapeMarkdown,
   withoutHtmlComments,
+  withoutWrapperTags,
 } from "./clean.js";
 import { type Cursor, DraftLine, startOf } from "./draft-line.js";
 import { LINE_OVERLAP, MAX_LINE_LENGTH } from "./limits.js";
@@ -15,7 +16,6 @@ import { characterAt, firstCode, holds, lengthOf, trimmed } from "./strings.js";
 
 const QUOTE_MARKS = /^(?: {0,8}>(?![A-Z]\w+[-+] )){1,20} ?/;
 const FENCE_START = /^(?:[-*+] +|\d+[.)] +)?(`{3,}|~{3,}|<pre\b[^>]{0,80}>(?:<code[^>]{0,80}>)?)/;
-const WRAPPER_TAGS = /<\/?(?:details|summary|p|br|b|strong|code|div|blockquote)(?: [^<>]{0,80})?\/?>/g;
 const QUOTE_MARK = ">".charCodeAt(0);
 const INDENTED = /^\s{4}/;
 const CHECKBOX = /^[-*] \[([ xX])\] /;
@@ -108,7 +108,7 @@ class Splitter {
 
   #addUnfenced(marked: string, hadPrefix: boolean, isSetIn: boolean): void {
     const hasTags = holds(marked, "<");
-    const text = unescapeMarkdown(hasTags ? marked.replace(WRAPPER_TAGS, " ").trim() : marked);
+    const text = unescapeMarkdown(hasTags ? withoutWrapperTags(marked).trim() : marked);
     if (this.#opensFence(text)) return;
     const heading = headingOf(text);
     if (heading !== undefined) this.#at.field = heading;
@@ -189,6 +189,11 @@ export function splitLines(source: string, turn: number, maxLines: number, file?
     }
   }
   return { lines: splitter.lines, isCut: false };
+}
+
+/** A post's words as its lines of prose will have them, at a fraction of the cost of splitting it. */
+export function wordsOfPost(source: string): string {
+  return unescapeMarkdown(withoutWrapperTags(withoutHtmlComments(cleanText(source))));
 }
 
 export function titleLines(title: string): DraftLine[] {

@@ -34,6 +34,19 @@ it("finds with the parts of an expression each match and group that the whole fi
   }
 });
 
+it("finds every letter that has two cases, as written and in the other case", () => {
+  const codes = Array.from({ length: 0x10000 - 0x80 }, (_, offset) => String.fromCharCode(0x80 + offset));
+  const letters = codes.filter((letter) => letter.toUpperCase() !== letter.toLowerCase());
+  const declared = letters.map((letter) => phrasePattern(new RegExp(`\\bx${letter}\\d`, "i")));
+  const missed = letters.flatMap((letter, position) =>
+    [letter, letter.toLowerCase(), letter.toUpperCase()]
+      .map((spelling) => `ß x${spelling}1`)
+      .filter((phrase) => matches(declared[position], phrase) !== declared[position].regex.test(phrase)),
+  );
+  expect(letters).toContain("Ł");
+  expect(missed).toEqual([]);
+});
+
 it("tests phrases in any order, and one too long for the scanner", () => {
   const [hang, crash] = [phrasePattern(/\bhangs?\b/i), phrasePattern(/crash/)];
   const phrases = ["It HANGS", "a crash", "", "it changes", "It HANGS", `${"so ".repeat(MAX_LINE_LENGTH)}crash`];

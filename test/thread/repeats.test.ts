@@ -31,10 +31,28 @@ it("keeps a long quote that shares only some lines with an earlier post", () => 
   expect(conversationOf("mine", log(6), log(12)).text.lines).toHaveLength(1 + 6 + 12);
 });
 
-it("still knows whole lines after a flood of quotes", () => {
+it.each(["<!-- such as: CUDA error: out of memory -->", "- [ ] CUDA error: out of memory"])(
+  "keeps a quote whose words stand only in the form's %s",
+  (form) => {
+    expect(texts(conversationOf(form, "> CUDA error: out of memory").text)).toEqual(["CUDA error: out of memory"]);
+  },
+);
+
+it.each(["<br>", "&nbsp;", "\u00a0"])("reads other people's words across %j", (space) => {
+  const { text, othersSaying } = conversationOf(
+    "mine",
+    ["maintainer", `So do${space}you see it hang there too?`],
+    "So do you see it hang there too?",
+  );
+  expect(texts(text)).toEqual(["mine"]);
+  expect(texts(othersSaying(/do you/))).toEqual(["So do you see it hang there too?"]);
+});
+
+it("still knows quotes after a flood of them", () => {
   const flood = Array.from({ length: 300 }, (_, number) => `> new words ${number}.\n\n${"and so on ".repeat(100)}`);
   const quotes = "> see if your card hangs there too?\n\nNo.\nsee if your card hangs there too?";
-  expect(afterAdvice(...flood, quotes).filter((text) => text.includes("hangs"))).toEqual([]);
+  const late = [["maintainer", "Mine **hangs** at boot."], "> hangs at boot"];
+  expect(afterAdvice(...flood, quotes, ...late).filter((text) => text.includes("hangs"))).toEqual([]);
 });
 
 it("cuts other people's posts at the same place, whichever is asked for first", () => {

@@ -30,7 +30,7 @@ export interface Reading {
   readonly isBundled?: boolean;
 }
 
-/** What may stand between a product's name and its version. Up to three words, V8 would unroll to 100 KB of code. */
+/** What may stand between a product's name and its version. Four words, since V8 unrolls three into 100 KB of code. */
 const GAP =
   /(?:[ _-]?(?:tool ?kit|sdk|runtime|release|versions?|ver\.?|is|stack|installed|to)\b){0,4}(?: ?版本[是为]?| ?\.{3,20})?[\s:：=*`|("'_/@,-]{0,60}v?/
     .source;
