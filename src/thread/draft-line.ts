@@ -9,11 +9,27 @@ export interface Cursor {
   quoted: boolean;
 }
 
+/** A line that has not yet been given its place in a `Text`. */
+export interface DraftLine extends Line {
+  readonly file: string | undefined;
+  readonly quoted: boolean;
+  index: number;
+}
+
+/** A post with more lines than this outlives V8's young space. */
+const MOST_SHORT_LIVED = 30_000;
+
 /**
- * A line that has not yet been given its place in a `Text`. It is a class because V8, having seen one long log's
- * object literals outlive a collection, would put every later line straight into its slowly collected old space.
+ * Once V8 has seen an object literal's objects survive, it makes all later ones in its old space. That spares a huge log
+ * two copies of each line, and slows every ordinary thread after it. It never does so for a class.
  */
-export class DraftLine implements Line {
+export function lineAt(at: Cursor, text: string, kind: LineKind, fenced: boolean): DraftLine {
+  if (at.line <= MOST_SHORT_LIVED) return new ShortLivedLine(at, text, kind, fenced);
+  const { turn, line, file, field, quoted } = at;
+  return { turn, line, file, text, kind, fenced, field, quoted, index: 0 };
+}
+
+class ShortLivedLine implements DraftLine {
   declare readonly turn: number;
   declare readonly line: number;
   declare readonly file: string | undefined;

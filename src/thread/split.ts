@@ -8,7 +8,7 @@ import {
   withoutHtmlComments,
   withoutWrapperTags,
 } from "./clean.js";
-import { type Cursor, DraftLine, startOf } from "./draft-line.js";
+import { type Cursor, type DraftLine, lineAt, startOf } from "./draft-line.js";
 import { LINE_OVERLAP, MAX_LINE_LENGTH } from "./limits.js";
 import type { LineKind } from "./line.js";
 import { endsSource, headingOf, isSourceLanguage, looksLikeLog, startsSource, startsWithLetter } from "./line-kind.js";
@@ -153,7 +153,7 @@ class Splitter {
     const length = lengthOf(text);
     if (length > MAX_LINE_LENGTH) this.#pushPieces(text, kind, fenced);
     else if (length > 0) {
-      this.lines.push(new DraftLine(this.#at, text, kind, fenced));
+      this.lines.push(lineAt(this.#at, text, kind, fenced));
     }
   }
 
@@ -198,5 +198,5 @@ export function wordsOfPost(source: string): string {
 
 export function titleLines(title: string): DraftLine[] {
   const text = cleanText(title).replaceAll("\n", " ").trim().slice(0, MAX_LINE_LENGTH);
-  return text === "" ? [] : [new DraftLine(startOf(0), text, "prose", false)];
+  return text === "" ? [] : [lineAt(startOf(0), text, "prose", false)];
 }
