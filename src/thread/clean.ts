@@ -81,7 +81,7 @@ export function unescapeMarkdown(text: string): string {
 }
 
 export function withoutWrapperTags(text: string): string {
-  return text.replace(WRAPPER_TAGS, " ");
+  return holds(text, "<") ? text.replace(WRAPPER_TAGS, " ") : text;
 }
 
 /** Drops a form's hidden instructions, and keeps their line breaks so that line numbers hold. */
