@@ -1,4 +1,4 @@
-// Builds realistic threads of about 10 KB from the fixtures.
+// Builds threads of about 10 KB from the fixtures. Each holds several failures and tools' logs, so more than a real one.
 import { readdirSync, readFileSync } from "node:fs";
 
 const FIXTURES = new URL("../../fixtures/", import.meta.url);
@@ -51,6 +51,7 @@ export function builtThreads(count) {
         [post("maintainer", words), post("reporter", words), post("reporter", log), post("reporter", log)][random(4)],
       );
     }
-    return { title, ...post("reporter", body), comments };
+    // Through JSON, as a file's threads come. Otherwise all would share the fixtures' few strings, and the CPU's cache.
+    return JSON.parse(JSON.stringify({ title, ...post("reporter", body), comments }));
   });
 }
