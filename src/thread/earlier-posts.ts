@@ -11,6 +11,8 @@ const SEARCHED_CHARACTERS = 100_000;
 const SEARCHED_POSTS = 200;
 /** What is quoted is usually in one of the last few posts. */
 const LATEST_POSTS = 3;
+/** For more quotes than this, reading all earlier posts once is the quicker way. */
+const MOST_SHORTCUTS = 10;
 
 /** Tells quotes of what the thread already holds from new text that is only set as a quote. Ask in turn. */
 export class EarlierPosts {
@@ -18,6 +20,7 @@ export class EarlierPosts {
   readonly #keys = new Set<string>();
   /** By turn, as far as `#keys` goes: all keys of the post in a row. */
   readonly #keysInRow: string[] = [];
+  #shortcutsLeft = MOST_SHORTCUTS;
 
   constructor(posts: Posts) {
     this.#posts = posts;
@@ -25,7 +28,7 @@ export class EarlierPosts {
 
   hold(quote: readonly Line[], turn: number): boolean {
     const isShort = quote.length <= SHORT_QUOTE;
-    if (isShort && quote.every((line) => this.#isInLatest(line, turn))) return true;
+    if (isShort && this.#shortcutsLeft-- > 0 && quote.every((line) => this.#isInLatest(line, turn))) return true;
     while (this.#keysInRow.length < turn) {
       const keys = this.#posts.linesOf(this.#keysInRow.length).map(keyOf);
       for (const key of keys) this.#keys.add(key);

@@ -1,5 +1,5 @@
 import type { Conversation, UnreadLink } from "./conversation.js";
-import type { DraftLine } from "./draft-line.js";
+import { type DraftLine, lineAt } from "./draft-line.js";
 import { findLinks } from "./links.js";
 import { Posts } from "./posts.js";
 import { Repeats } from "./repeats.js";
@@ -49,7 +49,10 @@ function linesOfOthers(posts: Posts, words: RegExp): DraftLine[] {
   const lines: DraftLine[] = [];
   for (const [turn, role] of posts.roles.entries()) {
     if (role === "reporter" || role === "bot" || !words.test(posts.wordsOf(turn))) continue;
-    for (const line of repeats.newLines(turn)) if (!posts.isAffected[turn] || line.kind === "prose") lines.push(line);
+    for (const line of repeats.newLines(turn)) {
+      // A copy, since a line has another index in each text that holds its post.
+      if (!posts.isAffected[turn] || line.kind === "prose") lines.push(lineAt(line, line.text, line.kind, line.fenced));
+    }
   }
   return lines;
 }

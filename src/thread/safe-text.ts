@@ -52,8 +52,8 @@ export function excerpt(text: string, length: number, focus = ""): string {
 }
 
 export function codeSpan(text: string, length = 80): string {
-  // No comment opener either: the marker is found by its text, wherever it stands.
   const words = excerpt(text, length);
+  // No comment opener either: the marker is found by its text, wherever it stands.
   return `\`${(/[`<]/.test(words) ? words.replaceAll("`", "'").replaceAll("<!--", "<!-") : words) || " "}\``;
 }
 

@@ -60,3 +60,10 @@ it("cuts other people's posts at the same place, whichever is asked for first", 
   const { othersSaying } = conversationOf("mine", flood, ["maintainer", "one\ntwo"]);
   expect(texts(othersSaying(/one/))).toEqual(["one"]);
 });
+
+it("keeps a line's neighbours when its post is searched for other words too", () => {
+  const { othersSaying } = conversationOf("mine", ["bystander", "a log"], ["maintainer", "please\nsend a log"]);
+  const requests = othersSaying(/please/);
+  othersSaying(/log/);
+  expect(requests.neighbour(requests.lines[0])?.text).toBe("send a log");
+});

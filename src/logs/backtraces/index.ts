@@ -57,9 +57,8 @@ function collectTraces(text: Text, frameLines: readonly Hit[]): OpenTrace[] {
       open = undefined;
     }
     stops.moveTo(line);
-    for (const printed of line.text.includes("#", 1) && FRAME_START.test(line.text)
-      ? line.text.split(FRAME_START)
-      : [line.text]) {
+    const isJoined = line.text.includes("#", 1) && FRAME_START.test(line.text);
+    for (const printed of isJoined ? line.text.split(FRAME_START) : [line.text]) {
       const found = readFrame(text, line, printed);
       if (!found) continue;
       if (!open || !continues(found, open.last)) {

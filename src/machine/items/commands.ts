@@ -62,6 +62,7 @@ const STATEMENT =
 const CALL = /[\w.:<>-]\(/;
 const MOST_LINES_FOR_CODE = 400;
 
+/** Two characters rule out most lines more cheaply than the regex. */
 function setsVariable(words: string): boolean {
   return characterAt(words, 1) <= "_" && characterAt(words, 0) >= "A" && /^[A-Z\d_]+=/.test(words);
 }
